@@ -1,0 +1,31 @@
+import type { Progress } from '../archive/sink.ts';
+import type { RuleSet } from '../detect/rule-set.ts';
+import type { Baseline } from '../model/baseline.ts';
+import type { Labels } from '../model/common.ts';
+import type { Limits } from '../model/limits.ts';
+import type { Source } from '../model/summary.ts';
+import type { Redactor } from '../redact/redactor.ts';
+
+export interface AnalyzeOptions {
+  /** Defaults to a hash of the source's key and size and of what was found. */
+  id?: string;
+  project?: string;
+  labels?: Labels;
+  /** What is left out is taken from the input. `uploadedAt` is the last resort for a log's year. */
+  source?: Partial<Source>;
+  /** The year in which logs that state none begin. */
+  year?: number;
+  /** The zone of times that state none: an IANA name, or an offset such as `+02:00`. */
+  timezone?: string;
+  limits?: Partial<Limits>;
+  /** Defaults to the built-in rules. */
+  rules?: RuleSet;
+  /** Defaults to the built-in redactions. */
+  redact?: Redactor;
+  baseline?: Baseline;
+  /** Added to the incidents document's notices. */
+  notices?: readonly string[];
+  /** Ends the reading early, with a `partial` result that says how far it got. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}

@@ -1,0 +1,20 @@
+import * as z from 'zod';
+
+const MIB = 1024 * 1024;
+const GIB = 1024 * MIB;
+const positive = z.number().int().positive();
+
+export const limitsSchema = z.object({
+  maxUnpackedBytes: positive.default(64 * GIB),
+  maxMembers: positive.default(200_000),
+  /** Archives within archives. A compressed tar is one level. */
+  maxDepth: positive.default(4),
+  /** Unpacked bytes per input byte, checked once `expansionGraceBytes` are unpacked. */
+  maxExpansion: positive.default(1000),
+  expansionGraceBytes: positive.default(GIB),
+  /** A longer record is cut and counted. */
+  maxRecordBytes: positive.min(1024).default(MIB),
+});
+export type Limits = z.infer<typeof limitsSchema>;
+
+export const DEFAULT_LIMITS: Limits = limitsSchema.parse({});

@@ -1,0 +1,35 @@
+import type { LevelRank } from './level.ts';
+import type { Fields } from './record.ts';
+
+/**
+ * The record that the reader is at. One view is reused for every record, so copy what you keep. The properties are
+ * free; each method decodes on its first call for a record. Nothing here is redacted yet.
+ */
+export interface RecordView {
+  readonly line: number;
+  readonly offset: number;
+  /** Epoch milliseconds, or NaN. Provisional while the log's year is unknown: see `Retime`. */
+  readonly time: number;
+  readonly level: LevelRank;
+  /** The name of the format that the record is in, such as `klog`, `klog-json` or `go-panic`. */
+  readonly format: string;
+  /** The pattern's 53-bit hash, which `patternIdOf` turns into its id. */
+  readonly patternKey: number;
+  /** The record as it was logged, without its wrapper, cut to a length that is cheap to keep as evidence. */
+  excerpt(): string;
+  /**
+   * The message and its fields in one shape for every format: `"message" key="value" count=3`, with escapes undone and
+   * no header. A message with no fields may lack the quotes. Rules match this.
+   */
+  text(): string;
+  message(): string;
+  fields(): Fields;
+  /** The pattern's template: the message with its variables masked. */
+  template(): string;
+}
+
+/**
+ * Turns a provisional time into a real one. A log that states no year is read in a placeholder year, where differences
+ * between times are already right. It keeps NaN.
+ */
+export type Retime = (provisional: number) => number;

@@ -1,0 +1,18 @@
+import * as z from 'zod';
+import { timeSchema } from './common.ts';
+import { levelSchema } from './level.ts';
+
+export const fieldsSchema = z.record(z.string(), z.unknown());
+export type Fields = z.infer<typeof fieldsSchema>;
+
+export const logRecordSchema = z.object({
+  path: z.string(),
+  line: z.number().int().positive(),
+  time: timeSchema.nullable(),
+  level: levelSchema,
+  component: z.string(),
+  message: z.string(),
+  fields: fieldsSchema,
+  patternId: z.string(),
+});
+export type LogRecord = z.infer<typeof logRecordSchema>;

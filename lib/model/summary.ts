@@ -1,0 +1,110 @@
+import * as z from 'zod';
+import { analyzerSchema, countSchema, labelsSchema, problemSchema, SCHEMA_VERSION, timeSchema } from './common.ts';
+import { latencySchema } from './latency.ts';
+import { levelCountsSchema, levelSchema } from './level.ts';
+import { operationsSchema } from './operations.ts';
+
+export const statusSchema = z.enum(['complete', 'partial', 'rejected', 'failed']);
+export type Status = z.infer<typeof statusSchema>;
+
+export const sourceSchema = z.object({
+  bucket: z.string().optional(),
+  key: z.string(),
+  versionId: z.string().optional(),
+  etag: z.string().optional(),
+  size: countSchema,
+  uploadedAt: timeSchema,
+});
+export type Source = z.infer<typeof sourceSchema>;
+
+/** Where a log ran, as far as its path or its wrapper says. */
+export const placementSchema = z.object({
+  namespace: z.string().optional(),
+  pod: z.string().optional(),
+  container: z.string().optional(),
+  node: z.string().optional(),
+  /** The log of the container's run before the current one. */
+  previous: z.boolean().optional(),
+});
+export type Placement = z.infer<typeof placementSchema>;
+
+/** Where a missing year or zone came from: `explicit` when nothing was missing, `none` when no record has a time. */
+export const timeBasisSchema = z.enum([
+  'explicit',
+  'option',
+  'wrapper',
+  'content',
+  'neighbour',
+  'mtime',
+  'upload',
+  'assumed-utc',
+  'none',
+]);
+export type TimeBasis = z.infer<typeof timeBasisSchema>;
+
+export const fileSummarySchema = z.object({
+  path: z.string(),
+  /** One of several logs that share the file: a journal's unit, a dump's container, a CloudWatch stream. */
+  section: z.string().optional(),
+  status: z.enum(['parsed', 'skipped']),
+  reason: z.string().optional(),
+  format: z.string(),
+  wrapper: z.string().optional(),
+  component: z.string(),
+  version: z.string().optional(),
+  ...placementSchema.shape,
+  records: countSchema,
+  levels: levelCountsSchema,
+  start: timeSchema.nullable(),
+  end: timeSchema.nullable(),
+  timeBasis: timeBasisSchema,
+});
+export type FileSummary = z.infer<typeof fileSummarySchema>;
+
+export const patternSchema = z.object({
+  id: z.string(),
+  component: z.string(),
+  template: z.string(),
+  /** The gravest level at which it was logged. */
+  level: levelSchema,
+  count: countSchema,
+  first: timeSchema.nullable(),
+  last: timeSchema.nullable(),
+});
+export type Pattern = z.infer<typeof patternSchema>;
+
+export const timelineSchema = z.object({
+  bucketMs: countSchema,
+  /** A bucket with no records has no point. */
+  series: z.array(
+    z.object({ component: z.string(), points: z.array(z.object({ time: timeSchema, levels: levelCountsSchema })) }),
+  ),
+});
+export type Timeline = z.infer<typeof timelineSchema>;
+
+/** Something that a cap cut or left out of a document. The totals still count it. */
+export const omissionSchema = z.object({ what: z.string(), count: countSchema, reason: z.string() });
+export type Omission = z.infer<typeof omissionSchema>;
+
+export const summarySchema = z.object({
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  id: z.string(),
+  project: z.string(),
+  labels: labelsSchema,
+  source: sourceSchema,
+  analyzer: analyzerSchema,
+  status: statusSchema,
+  problems: z.array(problemSchema),
+  records: countSchema,
+  levels: levelCountsSchema,
+  start: timeSchema.nullable(),
+  end: timeSchema.nullable(),
+  unpackedBytes: countSchema,
+  files: z.array(fileSummarySchema),
+  patterns: z.array(patternSchema),
+  latencies: z.array(latencySchema),
+  timeline: timelineSchema,
+  operations: operationsSchema,
+  omitted: z.array(omissionSchema),
+});
+export type Summary = z.infer<typeof summarySchema>;
