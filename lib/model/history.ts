@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import { archiveItemSchema } from './archive-item.ts';
+import { countSchema, SCHEMA_VERSION, timeSchema } from './common.ts';
+import { daySchema } from './day.ts';
+import { dayHealthSchema, reportIncidentSchema, reportSchema } from './report.ts';
+import { omissionSchema } from './summary.ts';
+
+/** One fingerprint over the newest 92 days that have uploads. The trend is that of the last day it was seen. */
+export const historySchema = reportIncidentSchema.omit({ archiveIds: true }).extend({
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  /** Oldest first: each day on which a project that has had the incident uploaded `total` archives. */
+  days: z.array(z.object({ date: daySchema, archives: countSchema, count: countSchema, total: countSchema })),
+  /** The archives that had it, newest first. */
+  occurrences: z.array(z.object({ id: z.string(), project: z.string(), uploadedAt: timeSchema })),
+  omitted: z.array(omissionSchema),
+});
+export type History = z.infer<typeof historySchema>;
+
+export const overviewSchema = z.object({
+  /** The last 14 days, today included, oldest first. */
+  days: z.array(dayHealthSchema),
+  /** The last 7 days, today included. */
+  week: reportSchema,
+  /** Newest first; empty on a new installation. */
+  recent: z.array(archiveItemSchema),
+  /** Every project with an upload in the last 20 days, whichever one is shown. */
+  projects: z.array(z.string()),
+  lastUploadAt: timeSchema.nullable(),
+  lastNightlyAt: timeSchema.nullable(),
+  /** The days that have a stored report, newest first, at most 14. */
+  reportDays: z.array(daySchema),
+});
+export type Overview = z.infer<typeof overviewSchema>;

@@ -1,0 +1,105 @@
+export type Metadata = Record<string, string>;
+
+export interface ObjectInfo {
+  key: string;
+  size: number;
+  /** Without quotes. */
+  etag: string;
+  /** Epoch milliseconds; the same from `list` as from `head`. */
+  modifiedAt: number;
+}
+
+export interface ObjectHead extends ObjectInfo {
+  versionId?: string;
+  /** Names are lower case. Values may be any text. */
+  metadata: Metadata;
+}
+
+export interface StoredObject extends ObjectHead {
+  body: Buffer;
+}
+
+export interface WriteOptions {
+  contentType?: string;
+  metadata?: Metadata;
+  /** Backdates the object, to seed history. Only a folder can; S3 keeps its own clock. */
+  modifiedAt?: number;
+}
+
+export interface PutOptions extends WriteOptions {
+  /** Write only if the stored object has this ETag or, with null, only if there is none. */
+  ifMatch?: string | null;
+}
+
+export interface ReadOptions {
+  start?: number;
+  /** Exclusive. */
+  end?: number;
+  signal?: AbortSignal;
+}
+
+export interface ListOptions {
+  /** Only keys that sort after this one. */
+  after?: string;
+  /** At most 1,000, the default. */
+  limit?: number;
+}
+
+export interface Listing {
+  objects: ObjectInfo[];
+  more: boolean;
+}
+
+export interface Presigner {
+  /** The URL carries the metadata, so the client sends nothing but the bytes. */
+  put(key: string, options: { expiresInSeconds: number; metadata?: Metadata }): Promise<string>;
+  get(key: string, options: { expiresInSeconds: number }): Promise<string>;
+}
+
+/** The part of S3 that Inquest needs. A write is atomic, and visible to every later read and listing. */
+export interface ObjectStore {
+  /** A folder has no bucket, and cannot presign. */
+  readonly bucket?: string;
+  readonly presign?: Presigner;
+  head(key: string, versionId?: string): Promise<ObjectHead | undefined>;
+  /** A whole document, in memory. */
+  get(key: string): Promise<StoredObject | undefined>;
+  /** Streams exactly the object that `head` described, or throws `ObjectGoneError` or `ObjectArchivedError`. */
+  read(object: ObjectHead, options?: ReadOptions): AsyncIterable<Uint8Array>;
+  /** Gives false, having written nothing, when `ifMatch` does not hold. */
+  put(key: string, body: Uint8Array | string, options?: PutOptions): Promise<boolean>;
+  /** Writes a body of any size in bounded memory. If the body throws, nothing is stored. */
+  putStream(key: string, body: AsyncIterable<Uint8Array>, options?: WriteOptions): Promise<void>;
+  /** A missing key is no error. */
+  delete(key: string): Promise<void>;
+  /** One page, in the order of the keys' UTF-8 bytes. */
+  list(prefix: string, options?: ListOptions): Promise<Listing>;
+}
+
+export const MAX_PAGE = 1000;
+
+/** The object was replaced or deleted after `head` described it. */
+export class ObjectGoneError extends Error {
+  override name = 'ObjectGoneError';
+}
+
+/** The object is in a storage class that must be restored before it can be read. */
+export class ObjectArchivedError extends Error {
+  override name = 'ObjectArchivedError';
+}
+
+export async function* eachObject(store: ObjectStore, prefix: string): AsyncGenerator<ObjectInfo> {
+  let after: string | undefined;
+  for (;;) {
+    const { objects, more } = await store.list(prefix, { after });
+    yield* objects;
+    if (!more) return;
+    after = objects.at(-1)?.key;
+  }
+}
+
+export async function listAll(store: ObjectStore, prefix: string): Promise<ObjectInfo[]> {
+  const objects: ObjectInfo[] = [];
+  for await (const object of eachObject(store, prefix)) objects.push(object);
+  return objects;
+}
