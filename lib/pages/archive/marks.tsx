@@ -1,0 +1,31 @@
+import type { Incident } from '../../model/incidents.ts';
+import { plural } from '../../render/format.ts';
+import type { Html } from '../html.ts';
+import { Badge } from '../parts/badges.tsx';
+import { clockOf, dotted, lengthOf, shortDayOf } from '../wording.ts';
+import type { Case } from './cases.ts';
+
+const OUTCOMES = { recovered: 'Recovered', ongoing: 'Ongoing at the end', fatal: 'Fatal', unknown: 'Outcome unknown' };
+
+export function CaseNumber({ item }: { item: Case }): Html {
+  return <span class={`number ${item.severity}`}>{item.number}</span>;
+}
+
+export function OutcomeBadge({ outcome }: Pick<Incident, 'outcome'>): Html {
+  return <Badge state={outcome} text={OUTCOMES[outcome]} quiet />;
+}
+
+/** Whether good runs have this incident too. With no baseline there is nothing to say. */
+export function BaselineBadge({ baseline }: Pick<Incident, 'baseline'>): Html | null {
+  if (!baseline?.runs) return null;
+  const { seenIn, runs } = baseline;
+  if (!seenIn) return <Badge state="new" />;
+  const text = runs === 1 ? 'Also in the good run' : `Also in ${seenIn} of the last ${runs} good runs`;
+  return <Badge state={seenIn * 2 > runs ? 'chronic' : 'recurring'} text={text} />;
+}
+
+export function whenOf(incident: Incident): string {
+  const { start, count } = incident;
+  const length = lengthOf(incident);
+  return dotted(start && `${shortDayOf(start)} ${clockOf(start)}`, length && `for ${length}`, plural(count, 'event'));
+}

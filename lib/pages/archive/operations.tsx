@@ -1,0 +1,96 @@
+import type { Certificate, Operations, SlowRequest } from '../../model/operations.ts';
+import { formatBytes, formatCount, formatDuration } from '../../render/format.ts';
+import type { Html } from '../html.ts';
+import { Badge } from '../parts/badges.tsx';
+import { Facts } from '../parts/blocks.tsx';
+import { type Column, Table } from '../parts/table.tsx';
+import { NO_VALUE, percentOf, secondOf } from '../wording.ts';
+
+const REQUEST_COLUMNS: Column<SlowRequest>[] = [
+  {
+    heading: 'Slowest API requests',
+    kind: 'main',
+    cell: ({ verb, resource, url, path, line }) => (
+      <>
+        <strong>{verb}</strong> {resource}
+        <p class="mono muted">{url ?? `${path}:${line}`}</p>
+      </>
+    ),
+  },
+  { heading: 'Client', minor: true, cell: ({ client }) => client ?? NO_VALUE },
+  { heading: 'Time', minor: true, cell: ({ time }) => secondOf(time) },
+  {
+    heading: 'In etcd',
+    kind: 'numeric',
+    cell: ({ etcdShare }) => percentOf(etcdShare),
+    sort: ({ etcdShare }) => etcdShare ?? -1,
+  },
+  {
+    heading: 'Took',
+    kind: 'numeric',
+    cell: ({ durationMs }) => formatDuration(durationMs),
+    sort: ({ durationMs }) => durationMs,
+  },
+];
+
+const CERTIFICATE_COLUMNS: Column<Certificate>[] = [
+  { heading: 'Certificates', kind: 'main', cell: ({ namespace, name }) => (namespace ? `${namespace}/${name}` : name) },
+  { heading: 'Requested', minor: true, cell: ({ requestedAt }) => secondOf(requestedAt) },
+  {
+    heading: 'Ready after',
+    kind: 'numeric',
+    sort: ({ readyAfterMs }) => readyAfterMs ?? Number.MAX_SAFE_INTEGER,
+    cell: ({ readyAt, readyAfterMs }) => {
+      if (readyAfterMs !== null) return formatDuration(readyAfterMs);
+      return readyAt ? NO_VALUE : <Badge state="warn" text="Not Ready" quiet />;
+    },
+  },
+];
+
+const SERVICE_COLUMNS: Column<Operations['services'][number]>[] = [
+  { heading: 'Services', kind: 'main', cell: ({ service }) => service },
+  { heading: 'Cluster IPs', cell: ({ clusterIPs }) => <code>{clusterIPs.join(', ')}</code> },
+  { heading: 'Allocated', minor: true, cell: ({ time }) => secondOf(time) },
+];
+
+function etcdFactsOf({ etcd, etcdShare }: Operations): Record<string, string | undefined> {
+  const known = (value: number | null, format: (value: number) => string): string | undefined =>
+    value === null ? undefined : format(value);
+  return {
+    'etcd database': known(etcd.dbSizeBytes, formatBytes),
+    'In use': known(etcd.dbSizeInUseBytes, formatBytes),
+    Compactions: known(etcd.compactions || null, formatCount),
+    'Slowest compaction': known(etcd.slowestCompactionMs, formatDuration),
+    'Share of slow requests’ time in etcd': known(etcdShare, percentOf),
+  };
+}
+
+/** One block for each kind of fact that the logs hold. */
+export function operationBlocksOf(operations: Operations): Html[] {
+  const { slowestRequests, certificates, services, apiGroups } = operations;
+  const etcdFacts = etcdFactsOf(operations);
+  return [
+    Object.values(etcdFacts).some(Boolean) && (
+      <div class="card">
+        <Facts facts={etcdFacts} />
+      </div>
+    ),
+    slowestRequests.length > 0 && (
+      <Table name="requests" rows={slowestRequests} columns={REQUEST_COLUMNS} pageSize={5} />
+    ),
+    certificates.length > 0 && (
+      <Table name="certificates" rows={certificates} columns={CERTIFICATE_COLUMNS} pageSize={5} />
+    ),
+    services.length > 0 && <Table name="services" rows={services} columns={SERVICE_COLUMNS} pageSize={5} />,
+    apiGroups.length > 0 && (
+      <div class="card padded stack">
+        <h3>API groups registered ({apiGroups.length})</h3>
+        <ul class="chips">
+          {apiGroups.map((group) => (
+            <li class="chip">{group}</li>
+          ))}
+        </ul>
+      </div>
+    ),
+  ].filter((block) => block !== false);
+}

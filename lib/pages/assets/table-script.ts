@@ -1,0 +1,42 @@
+/** Adds sorting, filtering and paging to each table. Without a script, a table simply shows all its rows. */
+export const TABLE_SCRIPT = `
+function enhanceTable(box) {
+  const body = box.querySelector('tbody');
+  const filter = box.querySelector('input');
+  const more = box.querySelector('[data-more]');
+  const status = box.querySelector('[role=status]');
+  const pageSize = Number(box.dataset.pageSize);
+  const rows = [...body.rows].map((row) => ({
+    row,
+    text: [...row.cells].map((cell) => cell.textContent).join(' ').toLowerCase(),
+  }));
+  let limit = pageSize;
+  const show = () => {
+    const words = filter ? filter.value.toLowerCase().split(' ').filter(Boolean) : [];
+    const matching = rows.filter(({ text }) => words.every((word) => text.includes(word)));
+    const shown = matching.slice(0, limit);
+    body.replaceChildren(...shown.map(({ row }) => row));
+    if (!filter) return;
+    more.parentElement.hidden = shown.length === matching.length;
+    status.textContent = matching.length
+      ? 'Showing ' + shown.length.toLocaleString('en-US') + ' of ' + matching.length.toLocaleString('en-US')
+      : 'Nothing matches';
+  };
+  filter?.addEventListener('input', () => { limit = pageSize; show(); });
+  more?.addEventListener('click', () => { limit *= 5; show(); });
+
+  const headings = [...box.querySelectorAll('th')];
+  const collator = new Intl.Collator('en', { numeric: true });
+  headings.forEach((heading, column) => heading.querySelector('button')?.addEventListener('click', () => {
+    const numeric = heading.classList.contains('numeric');
+    const descending = heading.ariaSort ? heading.ariaSort === 'ascending' : numeric;
+    for (const other of headings) other.removeAttribute('aria-sort');
+    heading.ariaSort = descending ? 'descending' : 'ascending';
+    const keyOf = ({ row }) => row.cells[column].dataset.sort ?? row.cells[column].textContent;
+    const compare = numeric ? (a, b) => a - b : collator.compare;
+    rows.sort((a, b) => (descending ? -1 : 1) * compare(keyOf(a), keyOf(b)));
+    show();
+  }));
+  show();
+}
+`;
