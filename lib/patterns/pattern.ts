@@ -1,25 +1,16 @@
-const MAX_BYTES = 400;
+import { redactSecrets } from '../redact/redactor.ts';
+import { mask } from './masker.ts';
 
-/** The message with its variables masked. */
-export function templateOf(bytes: Buffer, start: number, end: number): string {
-  const [line = ''] = bytes.toString('utf8', start, Math.min(end, start + MAX_BYTES)).split(/\n|\\n/, 1);
-  return line
-    .replaceAll('\\"', '"')
-    .replace(/[^\s"=,()[\]]*[\d/][^\s"=,()[\]]*/g, '<*>')
-    .replace(/\s+/g, ' ')
-    .trim();
+/** A 53-bit hash of the template of the message in `bytes[start, end)`. It depends on those bytes alone. */
+export function patternKeyOf(bytes: Buffer, start: number, end: number): number {
+  return mask(bytes, start, end).hash();
 }
 
-/** A 53-bit hash of the message's template. */
-export function patternKeyOf(bytes: Buffer, start: number, end: number): number {
-  const template = templateOf(bytes, start, end);
-  let low = 0x811c9dc5;
-  let high = 0x9e3779b9;
-  for (let i = 0; i < template.length; i++) {
-    low = Math.imul(low ^ template.charCodeAt(i), 0x01000193);
-    high = Math.imul(high ^ template.charCodeAt(i), 0x85ebca6b);
-  }
-  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+/** The message with `<*>` for its variables. Messages with one key have one template. */
+export function templateOf(bytes: Buffer, start: number, end: number): string {
+  const template = mask(bytes, start, end);
+  // A secret that is spelt like a word can pass for one.
+  return redactSecrets(template.bytes.toString('utf8', 0, template.length));
 }
 
 export function patternIdOf(key: number): string {

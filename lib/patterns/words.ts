@@ -1,0 +1,128 @@
+import {
+  ALPHANUMERIC,
+  byteAfterSpaces,
+  byteAt,
+  COLON,
+  COMMA,
+  classOf,
+  DASH,
+  DIGIT,
+  DOT,
+  DOTTED,
+  EQUALS,
+  HYPHEN,
+  LETTER,
+  LOCATOR,
+  LOWER,
+  NOT_HEX,
+  OPEN_PARENTHESIS,
+  SPACE,
+  UPPER,
+} from './byte-classes.ts';
+import { ABSENT, AFFIX, BOOLEAN, CALENDAR, hashWith, ORDINARY, rolesOf, TERM, UNIT } from './vocabulary.ts';
+
+// What the text so far says of the next word.
+export const ANYTHING = 0;
+/** After a preposition or a noun such as `pod`. */
+export const MAYBE_NAME = 1;
+/** After `key:` with no space. */
+export const MAYBE_VALUE = 2;
+/** After `user:`, which may as well end a clause. */
+export const LIKELY_NAME = 3;
+/** After `user`. */
+export const NAME = 4;
+/** After `key=`. */
+export const VALUE = 5;
+/** After `user=`. */
+export const NAME_VALUE = 6;
+
+/** One word of a message, as the scanner found it. */
+export class Word {
+  start = 0;
+  end = 0;
+  shape = 0;
+  roles = 0;
+  expected = ANYTHING;
+  followsVariable = false;
+}
+
+const SHORTEST_HEX_ID = 7;
+const LONGEST_WORD = 80;
+const UNDERSCORE = 0x5f;
+/** Kubernetes draws the suffixes of generated names from letters that cannot spell a word. */
+const GENERATED_SUFFIX_LENGTH = 5;
+const VOWELS = new Set(Buffer.from('aeiouy'));
+const VERB_ENDINGS = ['ed', 'ing', 'able', 'tion'].map((ending) => Buffer.from(ending));
+
+function rolesBetween(bytes: Buffer, start: number, end: number): number {
+  let hash = 0;
+  for (let at = start; at < end; at++) hash = hashWith(hash, bytes[at] as number);
+  return rolesOf(hash);
+}
+
+/** `user created` and `host unreachable` name nobody. */
+function readsAsEnglish(bytes: Buffer, { start, end, roles }: Word): boolean {
+  if (roles & ORDINARY) return true;
+  for (const ending of VERB_ENDINGS) {
+    let matched = 0;
+    while (matched < ending.length && bytes[end - ending.length + matched] === ending[matched]) matched++;
+    if (matched === ending.length && end - start > ending.length + 2) return true;
+  }
+  return false;
+}
+
+/** `java.io.IOException` and `Intent.SCREEN_ON` are code; `db.example.com` and `app.log` are not. */
+function endsAsIdentifier(bytes: Buffer, { end }: Word): boolean {
+  let shape = 0;
+  for (let at = end - 1; bytes[at] !== DOT; at--)
+    shape |= bytes[at] === UNDERSCORE ? LOWER : classOf(bytes[at] as number);
+  return (shape & LETTER) === LETTER;
+}
+
+function isHyphenatedName(bytes: Buffer, { start, end, expected }: Word): boolean {
+  if (bytes[start] === DASH || bytes[end - 1] === DASH) return false;
+  let first = start;
+  while (bytes[first] !== DASH) first++;
+  let last = end - 1;
+  let hasVowel = false;
+  for (; bytes[last] !== DASH; last--) hasVowel ||= VOWELS.has((bytes[last] as number) | 0x20);
+  if (!hasVowel && end - last - 1 === GENERATED_SUFFIX_LENGTH) return true;
+  if (expected === ANYTHING && first === last) return false;
+  return ((rolesBetween(bytes, start, first) | rolesBetween(bytes, last + 1, end)) & AFFIX) === 0;
+}
+
+function isExpectedVariable(bytes: Buffer, word: Word, next: number, limit: number): boolean {
+  // Booleans and constants in capitals choose between messages; they are not data.
+  const isChoice = (word.roles & BOOLEAN) !== 0 || (word.shape & LOWER) === 0;
+  switch (word.expected) {
+    case MAYBE_VALUE:
+      return next === COMMA && !isChoice;
+    case LIKELY_NAME: {
+      const goesOn = classOf(next) === SPACE && (classOf(byteAfterSpaces(bytes, word.end, limit)) & LOWER) !== 0;
+      return !goesOn && !readsAsEnglish(bytes, word);
+    }
+    case NAME:
+      return !readsAsEnglish(bytes, word);
+    case VALUE:
+      return !isChoice;
+    default:
+      return word.expected === NAME_VALUE;
+  }
+}
+
+/** Whether a word that has a letter or a digit changes from one occurrence of its message to the next. */
+export function isVariable(bytes: Buffer, word: Word, limit: number): boolean {
+  const { shape, roles, start, end } = word;
+  if (roles & TERM) return false;
+  if (shape & (DIGIT | LOCATOR) || end - start > LONGEST_WORD) return true;
+  const next = byteAt(bytes, end, limit);
+  if (next === EQUALS) return word.expected >= VALUE;
+  if (roles & ABSENT || (roles & UNIT && word.followsVariable)) return true;
+  if (roles & CALENDAR && shape & UPPER) return true;
+  if ((shape & NOT_HEX) === 0 && end - start >= SHORTEST_HEX_ID) return true;
+  if (word.expected > MAYBE_NAME && isExpectedVariable(bytes, word, next, limit)) return true;
+  if (shape & DOTTED) return next !== OPEN_PARENTHESIS && !endsAsIdentifier(bytes, word);
+  if ((shape & HYPHEN) === 0) return false;
+  const isKey = next === COLON && (classOf(byteAt(bytes, end + 1, limit)) & ALPHANUMERIC) !== 0;
+  return !isKey && isHyphenatedName(bytes, word);
+}
