@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { archiveItemSchema } from './archive-item.ts';
 import { countSchema, SCHEMA_VERSION, timeSchema } from './common.ts';
 import { daySchema } from './day.ts';
+import { severitySchema } from './incidents.ts';
 import { dayHealthSchema, reportIncidentSchema, reportSchema } from './report.ts';
 import { omissionSchema } from './summary.ts';
 
@@ -11,7 +12,11 @@ export const historySchema = reportIncidentSchema.omit({ archiveIds: true }).ext
   /** Oldest first: each day on which a project that has had the incident uploaded `total` archives. */
   days: z.array(z.object({ date: daySchema, archives: countSchema, count: countSchema, total: countSchema })),
   /** The archives that had it, newest first. */
-  occurrences: z.array(z.object({ id: z.string(), project: z.string(), uploadedAt: timeSchema })),
+  occurrences: z.array(
+    archiveItemSchema
+      .pick({ id: true, project: true, key: true, uploadedAt: true, health: true })
+      .extend({ severity: severitySchema, count: countSchema, isRootCause: z.boolean() }),
+  ),
   omitted: z.array(omissionSchema),
 });
 export type History = z.infer<typeof historySchema>;

@@ -1,3 +1,7 @@
+import { STATUS_CODES } from 'node:http';
+import querystring from 'node:querystring';
+import * as z from 'zod';
+
 export type Metadata = Record<string, string>;
 
 export interface ObjectInfo {
@@ -102,4 +106,19 @@ export async function listAll(store: ObjectStore, prefix: string): Promise<Objec
   const objects: ObjectInfo[] = [];
   for await (const object of eachObject(store, prefix)) objects.push(object);
   return objects;
+}
+
+/** A key as S3 encodes it in events and listings: `+` for a space, then percent escapes. */
+export function decodeKey(encoded: string): string {
+  return querystring.unescape(encoded.replaceAll('+', ' '));
+}
+
+const answerSchema = z.object({ $metadata: z.object({ httpStatusCode: z.number() }) });
+
+/** A fault in one line. S3's answer to a HEAD has no body, so there the status is all that is known. */
+export function describeFault(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const status = answerSchema.safeParse(error).data?.$metadata.httpStatusCode;
+  const text = error.message || ('code' in error ? String(error.code) : error.name);
+  return status === undefined ? text : `S3 answered ${status} ${STATUS_CODES[status]} (${text})`;
 }
