@@ -1,7 +1,13 @@
 import type { Problem } from '../model/common.ts';
 
 export type DamageCode =
-  'truncated' | 'corrupt' | 'trailing-data' | 'encrypted' | 'unsupported-format' | 'limit-depth' | 'limit-window';
+  | 'truncated'
+  | 'corrupt'
+  | 'trailing-data'
+  | 'encrypted'
+  | 'unsupported-format'
+  | 'limit-depth'
+  | 'limit-decoder-memory';
 
 /** One stream cannot be read any further. What holds it goes on with its next member. */
 export class Damage extends Error {
@@ -16,9 +22,31 @@ export class Damage extends Error {
   }
 }
 
-/** A limit or the deadline ends all reading. */
+/** A limit or the deadline ends all reading. It is described afterwards, when it is known how far reading got. */
 export class Halt extends Error {
-  constructor(readonly problem: Problem) {
-    super(problem.message);
+  constructor(readonly describe: () => Problem) {
+    super('Reading was halted.');
   }
+}
+
+/** What ends a stream early and becomes a problem. Any other error belongs to the input or the sink. */
+export type Fault = Damage | Halt;
+
+export function isFault(error: unknown): error is Fault {
+  return error instanceof Damage || error instanceof Halt;
+}
+
+export function trailingData(what: string): Damage {
+  return new Damage('trailing-data', `Other data follows the end of the ${what}, and was not read.`);
+}
+
+export function checksumMismatch(format: string): Damage {
+  return new Damage('corrupt', `The ${format} checksum does not match, so some of what was read is wrong.`);
+}
+
+export function badHeader(format: string): Damage {
+  return new Damage(
+    'corrupt',
+    `A ${format} header is corrupt. Reading went on at the next good one, if there was any.`,
+  );
 }

@@ -5,6 +5,8 @@ export interface PathPlacement extends Placement {
   program?: string;
   /** Collectors store this layout's logs a second time under another path. */
   mayHaveTwin?: boolean;
+  /** The kubelet's number for the container's run. A run is a previous one if the archive has a higher number. */
+  restart?: number;
 }
 
 interface Layout {
@@ -31,7 +33,7 @@ function layout(template: string, mayHaveTwin?: boolean): Layout {
   return { pattern: new RegExp(`(?:^|/)${source}$`), mayHaveTwin };
 }
 
-const POD_FOLDER = '{namespace}_{pod}_{uid}/{container}/\\d+.log';
+const POD_FOLDER = '{namespace}_{pod}_{uid}/{container}/(?<restart>\\d{1,9}).log';
 const CONTAINER_LINK = '{pod}_{namespace}_{container}-[0-9a-f]{64}(?:.log)?';
 
 /** The first match wins. */
@@ -116,6 +118,7 @@ export function placementOf(path: string): PathPlacement {
     }
     if (groups.program) placement.program = PROGRAM_NAMES.get(groups.program) ?? groups.program;
     if (groups.previous) placement.previous = true;
+    if (groups.restart) placement.restart = Number(groups.restart);
     if (mayHaveTwin) placement.mayHaveTwin = true;
     break;
   }

@@ -11,5 +11,5 @@ export function shortened(text: string): string {
 /** An entry's name as results show it. It is only ever a label, so `..` may stay. */
 export function tidyPath(name: string): string {
   const parts = UNTIDY.test(name) ? name.split('/').filter((part) => part !== '' && part !== '.') : undefined;
-  return shortened(parts?.join('/') ?? name) || '(unnamed)';
+  return (parts?.join('/') ?? name) || '(unnamed)';
 }

@@ -10,6 +10,9 @@ const MEMBER_BYTES = 512;
 /** Streams that never reach the sink, such as padding, give a turn this often. */
 const LAYER_TURN_BYTES = 4 * 1024 * 1024;
 
+/** When the deadline ends a stalled read, what has arrived is still unpacked, for at most this many turns. */
+const TURNS_AFTER_STALL = 32;
+
 function amount(count: number): string {
   return count.toLocaleString('en-US');
 }
@@ -23,6 +26,7 @@ export class Meter {
   /** The bytes out of each layer of decoders. A bomb can hide in any of them, and give the sink nothing. */
   private readonly decodedBytes: number[] = [];
   private sinceTurn = 0;
+  private turnsPastDeadline = 0;
 
   constructor(private readonly options: UnpackOptions) {}
 
@@ -47,7 +51,7 @@ export class Meter {
     const { maxMembers } = this.options.limits;
     if (this.members === maxMembers) {
       const message = `The archive has more than ${amount(maxMembers)} files (the limit maxMembers). The rest was not read.`;
-      throw new Halt({ code: 'limit-members', message });
+      throw new Halt(() => ({ code: 'limit-members', message }));
     }
     this.members++;
     this.sinceTurn += MEMBER_BYTES;
@@ -69,8 +73,17 @@ export class Meter {
     return this.pace();
   }
 
-  /** Waits for `work`, but not past the deadline. */
-  untilDeadline<T>(work: Promise<T>): Promise<T> {
+  /** Waits for the input, but not past the deadline. */
+  async awaitInput<T>(reading: Promise<T>): Promise<T> {
+    try {
+      return await this.untilDeadline(reading);
+    } catch (error) {
+      if (error instanceof Halt) this.turnsPastDeadline = TURNS_AFTER_STALL;
+      throw error;
+    }
+  }
+
+  private untilDeadline<T>(work: Promise<T>): Promise<T> {
     const { signal } = this.options;
     if (!signal) return work;
     return new Promise((resolve, reject) => {
@@ -85,7 +98,7 @@ export class Meter {
   }
 
   checkDeadline(): void {
-    if (this.options.signal?.aborted) throw this.deadlineHalt();
+    if (this.options.signal?.aborted && this.turnsPastDeadline-- <= 0) throw this.deadlineHalt();
   }
 
   private async pace(): Promise<void> {
@@ -135,15 +148,17 @@ export class Meter {
     const { maxUnpackedBytes, maxExpansion } = this.options.limits;
     if (this.mostBytes === maxUnpackedBytes) {
       const message = `The input unpacks to more than ${amount(maxUnpackedBytes)} bytes (the limit maxUnpackedBytes). The rest was not read.`;
-      return new Halt({ code: 'limit-unpacked-bytes', message });
+      return new Halt(() => ({ code: 'limit-unpacked-bytes', message }));
     }
     const message = `The input expands to more than ${amount(maxExpansion)} times its size (the limit maxExpansion). The rest was not read.`;
-    return new Halt({ code: 'limit-expansion', message });
+    return new Halt(() => ({ code: 'limit-expansion', message }));
   }
 
   private deadlineHalt(): Halt {
-    const { inputBytes, unpackedBytes, members } = this.progress;
-    const message = `Time ran out after ${amount(inputBytes)} bytes of input (${amount(unpackedBytes)} unpacked), in file ${amount(members)}. The rest was not read.`;
-    return new Halt({ code: 'deadline', message });
+    return new Halt(() => {
+      const { inputBytes, unpackedBytes } = this.progress;
+      const message = `Time ran out after ${amount(inputBytes)} bytes of input (${amount(unpackedBytes)} unpacked). The rest was not read.`;
+      return { code: 'deadline', message };
+    });
   }
 }

@@ -73,6 +73,8 @@ const BY_CONTENT: Reasons = [
   ['a YAML document', outlineWith(NESTED_YAML)],
   ['a YAML document', isFlatYaml],
   ['a web page', /^<(?:!doctype html|html)[ >]/i],
+  // A zip that is read as a stream does not say which entries are links.
+  ['a symbolic link', /^(?=.*\/|.*\.log$)[\w./@-]+$/],
   ['a script', /^#!\/(?:usr|bin)\//],
 ];
 

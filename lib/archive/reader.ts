@@ -1,4 +1,4 @@
-import { Damage } from './faults.ts';
+import { Damage, type Fault, isFault } from './faults.ts';
 
 export const NO_BYTES: Buffer = Buffer.alloc(0);
 
@@ -10,7 +10,7 @@ class Backlog {
   position = 0;
   received = 0;
   ended = false;
-  damage: Damage | undefined;
+  fault: Fault | undefined;
   private arrivals: Buffer[] = [];
   private pulling: Promise<void> | undefined;
 
@@ -29,7 +29,7 @@ class Backlog {
     this.arrivals = [];
   }
 
-  /** Any error but damage stays in `pulling`, so that every later call throws it too. */
+  /** Any error but a fault stays in `pulling`, so that every later call throws it too. */
   private async pull(): Promise<void> {
     try {
       const next = await this.source.next();
@@ -39,8 +39,8 @@ class Backlog {
         this.received += next.value.length;
       }
     } catch (error) {
-      if (!(error instanceof Damage)) throw error;
-      this.damage = error;
+      if (!isFault(error)) throw error;
+      this.fault = error;
       this.ended = true;
     }
     this.pulling = undefined;
@@ -49,7 +49,7 @@ class Backlog {
 
 /**
  * Reads a stream with look-ahead. Only `fill` waits; the rest works on what is buffered and returns views, so that a
- * parser runs through a chunk with no promise and no copy. Damage in the source looks like its end, and is in `damage`.
+ * parser runs through a chunk with no promise and no copy. A fault in the source looks like its end, and is in `fault`.
  */
 export class Reader {
   private constructor(
@@ -73,7 +73,7 @@ export class Reader {
 
   get buffered(): number {
     const { bytes, start, position } = this.backlog;
-    return Math.min(bytes.length - start, this.end - position);
+    return Math.max(0, Math.min(bytes.length - start, this.end - position));
   }
 
   /** Whether this is a window with all of its bytes buffered. */
@@ -82,16 +82,16 @@ export class Reader {
   }
 
   /** Why the source ended before this reader's end, once reading has got there. */
-  get damage(): Damage | undefined {
+  get fault(): Fault | undefined {
     const { backlog } = this;
     if (!backlog.ended || backlog.received >= this.end) return undefined;
-    if (Number.isFinite(this.end)) backlog.damage ??= new Damage('truncated', 'The archive is cut short in this file.');
-    return backlog.damage;
+    if (Number.isFinite(this.end)) backlog.fault ??= new Damage('truncated', 'The archive is cut short in this file.');
+    return backlog.fault;
   }
 
   /** The error for bytes that a format needs and that never came. */
-  cutShort(what: string): Damage {
-    return this.damage ?? new Damage('truncated', `The ${what} is cut short.`);
+  cutShort(what: string): Fault {
+    return this.fault ?? new Damage('truncated', `The ${what} is cut short.`);
   }
 
   /** Buffers `size` bytes, or all that are left. Says whether there are that many. */
@@ -128,9 +128,9 @@ export class Reader {
 
   /** Consumes `size` bytes without holding them. Says whether there were that many. */
   async skip(size: number): Promise<boolean> {
-    let left = size - this.drop(size);
-    while (left > 0 && (await this.fill(1))) left -= this.drop(left);
-    return left <= 0;
+    const target = this.position + size;
+    while (this.position < target && (await this.fill(1))) this.drop(target - this.position);
+    return this.position >= target;
   }
 
   /** Consumes padding. Says whether anything follows it. */

@@ -1,4 +1,4 @@
-import { isTarHeader, looksLikeTar, TAR_BLOCK } from './tar-header.ts';
+import { isTarHeader, looksLikeTar, TAR_BLOCK } from './tar/header.ts';
 
 export const SNIFF_BYTES = TAR_BLOCK;
 

@@ -1,4 +1,6 @@
+import type { ByteInput } from '../model/input.ts';
 import type { Meter } from './meter.ts';
+import type { RandomAccess } from './zip/directory.ts';
 
 /** Lends out one of the input's streams. Its reads end at the deadline, and it is closed however `use` ends. */
 export async function withSource<Item, Result>(
@@ -13,7 +15,7 @@ export async function withSource<Item, Result>(
   async function next(): Promise<IteratorResult<Item>> {
     if (closed) return { done: true, value: undefined };
     state = 'reading';
-    const result = await meter.untilDeadline(iterator.next());
+    const result = await meter.awaitInput(iterator.next());
     state = result.done ? 'ended' : 'idle';
     return result;
   }
@@ -27,4 +29,18 @@ export async function withSource<Item, Result>(
     // A generator closes only after its pending read, which may have stalled.
     if (state === 'idle') await closing;
   }
+}
+
+export function randomAccessTo(input: ByteInput, meter: Meter): RandomAccess | undefined {
+  const readRange = input.readRange?.bind(input);
+  if (!readRange || input.size === undefined) return undefined;
+  return {
+    size: input.size,
+    bytesAt: (start, end) =>
+      withSource(readRange(start, end), meter, async (chunks) => {
+        const parts: Uint8Array[] = [];
+        for await (const chunk of chunks) parts.push(chunk);
+        return Buffer.concat(parts);
+      }),
+  };
 }

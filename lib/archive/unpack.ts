@@ -1,8 +1,9 @@
 import type { ByteInput, FolderInput, Input } from '../model/input.ts';
+import { HistoryBudget } from './codecs/history-budget.ts';
 import { Halt } from './faults.ts';
 import { Meter } from './meter.ts';
 import type { MemberSink, Progress, UnpackOptions } from './sink.ts';
-import { withSource } from './source.ts';
+import { randomAccessTo, withSource } from './source.ts';
 import { readStream, type Walk } from './walk.ts';
 
 /**
@@ -11,13 +12,13 @@ import { readStream, type Walk } from './walk.ts';
  */
 export async function unpack(input: Input, sink: MemberSink, options: UnpackOptions): Promise<Progress> {
   const meter = new Meter(options);
-  const walk: Walk = { sink, meter, maxDepth: options.limits.maxDepth };
+  const walk: Walk = { sink, meter, budget: new HistoryBudget(), maxDepth: options.limits.maxDepth };
   try {
     meter.checkDeadline();
     await ('entries' in input ? readFolder(walk, input) : readFile(walk, input, true));
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
-    sink.problem(error.problem);
+    sink.problem(error.describe());
   }
   return meter.progress;
 }
@@ -38,7 +39,8 @@ function readFolder(walk: Walk, folder: FolderInput): Promise<void> {
 
 function readFile(walk: Walk, file: ByteInput, isTop: boolean): Promise<void> {
   const member = { path: file.name, modifiedAt: file.modifiedAt };
+  const nesting = { isTop, depth: 0, layer: 0, decompressed: false, file: randomAccessTo(file, walk.meter) };
   return withSource(file.read(), walk.meter, (chunks) =>
-    readStream(walk, walk.meter.readInput(chunks), member, { isTop, depth: 0, layer: 0, decompressed: false }),
+    readStream(walk, walk.meter.readInput(chunks), member, nesting),
   );
 }

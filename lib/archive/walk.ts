@@ -1,18 +1,23 @@
 import type { ArchiveVisitor } from './archive-visitor.ts';
 import { decompress } from './codecs/decompress.ts';
 import { gunzipSmall } from './codecs/gzip.ts';
+import type { HistoryBudget } from './codecs/history-budget.ts';
 import { SMALL_INPUT } from './codecs/inflate.ts';
 import { Damage, Halt } from './faults.ts';
 import { shortened, tidyPath } from './member-path.ts';
 import { type Meter, TURN_BYTES } from './meter.ts';
 import type { Reader } from './reader.ts';
 import type { Member, MemberSink } from './sink.ts';
-import { kindOf, SNIFF_BYTES } from './sniff.ts';
-import { readTar } from './tar.ts';
+import { type Kind, kindOf, SNIFF_BYTES } from './sniff.ts';
+import { readTar } from './tar/tar.ts';
+import type { RandomAccess } from './zip/directory.ts';
+
+const YEAR_10000 = Date.UTC(10_000, 0);
 
 export interface Walk {
   sink: MemberSink;
   meter: Meter;
+  budget: HistoryBudget;
   maxDepth: number;
 }
 
@@ -25,37 +30,67 @@ export interface Nesting {
   layer: number;
   /** Whether the stream is a decoder's output. Only the first compression of a file is free of the depth limit. */
   decompressed: boolean;
+  /** Only for one of the input's own files. */
+  file: RandomAccess | undefined;
 }
 
 /** Reads a file of any kind into the sink, and reports its damage. */
 export async function readStream(walk: Walk, reader: Reader, member: Member, nesting: Nesting): Promise<void> {
   try {
     await reader.fill(SNIFF_BYTES);
-    const head = reader.peek(SNIFF_BYTES);
-    const kind = kindOf(head);
-    const isLevel = kind.is === 'tar' || kind.is === 'zip' || (kind.is === 'compressed' && nesting.decompressed);
-    const depth = nesting.depth + (isLevel ? 1 : 0);
-
-    if (head.length === 0 && reader.damage) refuse(walk, member.path, reader.damage);
-    else if (depth > walk.maxDepth) refuse(walk, member.path, tooDeep(walk));
-    else if (kind.is === 'unsupported') refuse(walk, member.path, unsupported(kind.name));
-    else if (kind.is === 'no-log') walk.sink.skip(member.path, kind.reason);
-    else if (kind.is === 'plain') await readPlain(walk, reader, member);
-    else if (kind.is === 'compressed') {
-      const chunks = decompress(reader, kind.by);
-      const inner = { ...nesting, depth, layer: nesting.layer + 1, decompressed: true };
-      try {
-        await readStream(walk, walk.meter.readDecoded(chunks, nesting.layer), member, inner);
-      } finally {
-        chunks.return(undefined).catch(() => {});
-      }
-    } else if (kind.is === 'tar') await readTar(reader, visitorOf(walk, member, { ...nesting, depth }));
-    else refuse(walk, member.path, unsupported('zip'));
-    if (reader.buffered === 0 && reader.damage) throw reader.damage;
+    const { fault } = reader;
+    if (fault instanceof Halt && reader.buffered === 0) throw fault;
+    if (fault instanceof Damage && reader.buffered === 0) refuse(walk, member.path, fault);
+    else await readAs(kindOf(reader.peek(SNIFF_BYTES)), walk, reader, member, nesting);
   } catch (error) {
     if (!(error instanceof Damage)) throw error;
     report(walk, member.path, error);
   }
+  if (reader.fault instanceof Halt) throw reader.fault;
+}
+
+async function readAs(kind: Kind, walk: Walk, reader: Reader, member: Member, outer: Nesting): Promise<void> {
+  const isLevel = kind.is === 'tar' || kind.is === 'zip' || (kind.is === 'compressed' && outer.decompressed);
+  const nesting = { ...outer, depth: outer.depth + (isLevel ? 1 : 0), file: undefined };
+  if (nesting.depth > walk.maxDepth) return refuse(walk, member.path, tooDeep(walk));
+
+  switch (kind.is) {
+    case 'unsupported':
+      return refuse(walk, member.path, unsupported(kind.name));
+    case 'no-log':
+      return walk.sink.skip(member.path, kind.reason);
+    case 'compressed':
+      return readDecoded(walk, decompress(reader, kind.by, walk.budget), member, { ...nesting, decompressed: true });
+    case 'plain':
+      await readPlain(walk, reader, member);
+      break;
+    case 'tar':
+      await readTar(reader, visitorOf(walk, member, nesting));
+      break;
+    case 'zip': {
+      const { readZip } = await import('./zip/zip.ts');
+      await readZip({ reader, visitor: visitorOf(walk, member, nesting), budget: walk.budget }, outer.file);
+    }
+  }
+  if (reader.fault) throw reader.fault;
+}
+
+async function readDecoded(
+  walk: Walk,
+  chunks: AsyncGenerator<Buffer>,
+  member: Member,
+  nesting: Nesting,
+): Promise<void> {
+  const reader = walk.meter.readDecoded(chunks, nesting.layer);
+  try {
+    await readStream(walk, reader, member, { ...nesting, layer: nesting.layer + 1 });
+  } catch (error) {
+    // All reading is over, and the decoder may be waiting for an input that has stalled.
+    chunks.return(undefined).catch(() => {});
+    throw error;
+  }
+  // A decoder that was reading ahead must be off its input before the archive goes on.
+  await chunks.return(undefined);
 }
 
 function visitorOf(walk: Walk, archive: Member, nesting: Nesting): ArchiveVisitor {
@@ -63,17 +98,24 @@ function visitorOf(walk: Walk, archive: Member, nesting: Nesting): ArchiveVisito
   const inner = { ...nesting, isTop: false, decompressed: false };
   function counted(name: string): string {
     walk.meter.countMember();
-    return prefix + tidyPath(name);
+    return shortened(prefix + tidyPath(name));
+  }
+  function memberOf(name: string, modifiedAt: number): Member {
+    return { path: counted(name), modifiedAt: modifiedAt > 0 && modifiedAt < YEAR_10000 ? modifiedAt : undefined };
   }
   return {
     file(name, modifiedAt, content) {
-      const member = { path: counted(name), modifiedAt: modifiedAt && modifiedAt > 0 ? modifiedAt : undefined };
-      if (readSmall(walk, content, member)) return walk.meter.turn();
-      return readStream(walk, content, member, inner);
+      const member = memberOf(name, modifiedAt);
+      return readSmall(walk, content, member) ? walk.meter.turn() : readStream(walk, content, member, inner);
     },
+    decodedFile: (name, modifiedAt, chunks) => readDecoded(walk, chunks, memberOf(name, modifiedAt), inner),
     skip: (name, reason) => walk.sink.skip(counted(name), shortened(reason)),
     unreadable: (name, damage) => refuse(walk, counted(name), damage),
-    damaged: (damage) => report(walk, archive.path, damage),
+    damaged(damage) {
+      // Counted, so that the limit on members bounds the problems too.
+      walk.meter.countMember();
+      report(walk, archive.path, damage);
+    },
   };
 }
 

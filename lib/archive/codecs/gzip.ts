@@ -1,5 +1,5 @@
 import { crc32, gunzipSync } from 'node:zlib';
-import { Damage } from '../faults.ts';
+import { checksumMismatch, Damage } from '../faults.ts';
 import type { Reader } from '../reader.ts';
 import { inflate, inflateSmall } from './inflate.ts';
 
@@ -22,7 +22,7 @@ export async function* decodeGzip(reader: Reader): AsyncGenerator<Buffer> {
   }
   const trailer = await reader.need(8, WHAT);
   if (trailer.readUInt32LE(0) !== crc || trailer.readUInt32LE(4) !== size % 2 ** 32) {
-    throw new Damage('corrupt', 'The gzip checksum does not match, so some of what was read is wrong.');
+    throw checksumMismatch('gzip');
   }
 }
 

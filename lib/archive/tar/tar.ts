@@ -1,7 +1,7 @@
-import type { ArchiveVisitor } from './archive-visitor.ts';
-import { Damage } from './faults.ts';
-import type { Reader } from './reader.ts';
-import { isTarHeader, linkTargetOf, parsePax, parseTarHeader, TAR_BLOCK, textAt } from './tar-header.ts';
+import type { ArchiveVisitor } from '../archive-visitor.ts';
+import { badHeader, trailingData } from '../faults.ts';
+import type { Reader } from '../reader.ts';
+import { isTarHeader, linkTargetOf, parsePax, parseTarHeader, TAR_BLOCK, textAt } from './header.ts';
 
 const WHAT = 'tar archive';
 const MAX_EXTENSION_BYTES = 1024 * 1024;
@@ -32,7 +32,7 @@ export async function readTar(reader: Reader, visitor: ArchiveVisitor): Promise<
       if (state === 'lost') continue;
       if (block.equals(ZERO_BLOCK)) state = 'ended';
       else {
-        visitor.damaged(state === 'ended' ? trailingData() : badHeader());
+        visitor.damaged(state === 'ended' ? trailingData(WHAT) : badHeader('tar'));
         overrides.clear();
         state = 'lost';
       }
@@ -47,7 +47,7 @@ export async function readTar(reader: Reader, visitor: ArchiveVisitor): Promise<
     const next = reader.position + size + paddingOf(size);
 
     if (isExtension) {
-      if (!(await readExtension(reader, type, size, overrides))) visitor.damaged(badHeader());
+      if (!(await readExtension(reader, type, size, overrides))) visitor.damaged(badHeader('tar'));
     } else {
       const name = overrides.get('GNU.sparse.name') ?? overrides.get('path') ?? header.path;
       const other = NOT_FILES[type];
@@ -70,15 +70,7 @@ export async function readTar(reader: Reader, visitor: ArchiveVisitor): Promise<
   if (state === 'lost') return;
   const more = reader.buffered > 0 && reader.peek(1)[0] === 0 ? await reader.skipZeros() : undefined;
   if (state === 'entries' && more !== false) throw reader.cutShort(WHAT);
-  if (reader.buffered > 0) throw trailingData();
-}
-
-function badHeader(): Damage {
-  return new Damage('corrupt', 'A tar header is corrupt. Reading went on at the next good one, if there was any.');
-}
-
-function trailingData(): Damage {
-  return new Damage('trailing-data', 'Other data follows the end of the tar archive, and was not read.');
+  if (reader.buffered > 0) throw trailingData(WHAT);
 }
 
 function sizeIn(overrides: Overrides): number | undefined {

@@ -1,0 +1,42 @@
+import { Damage } from '../faults.ts';
+import type { Compression } from '../sniff.ts';
+
+const MIB = 1024 * 1024;
+/** Enough for `zstd --long` or `xz -9`, with ordinary members inside. */
+const MOST_BYTES = 144 * MIB;
+
+/**
+ * Bounds the memory that decoders hold, which a stream's header chooses and nesting multiplies. WebAssembly never
+ * gives memory back, so what counts is the most that each codec has held at once.
+ */
+export class HistoryBudget {
+  private readonly held = new Map<Compression, number>();
+  private readonly peaks = new Map<Compression, number>();
+
+  /** One decoder's share. `grow` raises it to `bytes` or throws. */
+  open(codec: Compression): { grow(bytes: number): void; release(): void } {
+    let share = 0;
+    return {
+      grow: (bytes) => {
+        if (bytes <= share) return;
+        this.change(codec, bytes - share);
+        share = bytes;
+      },
+      release: () => this.change(codec, -share),
+    };
+  }
+
+  private change(codec: Compression, bytes: number): void {
+    const held = (this.held.get(codec) ?? 0) + bytes;
+    let total = held;
+    for (const [other, peak] of this.peaks) if (other !== codec) total += peak;
+    if (total > MOST_BYTES) {
+      throw new Damage(
+        'limit-decoder-memory',
+        `Decoding this ${codec} stream takes ${Math.ceil(total / MIB)} MiB, over the limit of ${MOST_BYTES / MIB} MiB for all decoders. Compress it with a smaller window.`,
+      );
+    }
+    this.held.set(codec, held);
+    this.peaks.set(codec, Math.max(held, this.peaks.get(codec) ?? 0));
+  }
+}
