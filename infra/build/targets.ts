@@ -3,16 +3,14 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { BuildOptions } from 'esbuild';
+import { FUNCTION_NAMES, type FunctionName } from '../function-names.ts';
 import { projectRoot } from '../project-root.ts';
 import { bundle, replaceFile } from './bundle.ts';
-
-export const FUNCTION_NAMES = ['ingest', 'nightly', 'api'] as const;
-export type FunctionName = (typeof FUNCTION_NAMES)[number];
 
 /** A command that started before this build may still load the previous build's chunks. */
 const OLD_CHUNK_GRACE_MS = 30 * 60_000;
 
-async function buildFunction(name: FunctionName, dist: string): Promise<void> {
+export async function buildFunction(name: FunctionName, dist: string): Promise<void> {
   const files = await bundle({ entryPoints: [`./functions/${name}.ts`], outdir: join(dist, 'functions') });
   for (const file of files) await replaceFile(file.path, file.contents);
 }

@@ -1,0 +1,7 @@
+// npm run schemas
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { jsonSchemas } from './json-schemas.ts';
+import { projectRoot } from './project-root.ts';
+
+for (const [path, text] of jsonSchemas()) await writeFile(join(projectRoot, path), text);
