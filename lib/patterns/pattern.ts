@@ -1,4 +1,4 @@
-import { redactSecrets } from '../redact/redactor.ts';
+import { redactSecrets } from '../redact/secrets.ts';
 import { mask } from './masker.ts';
 
 /** A 53-bit hash of the template of the message in `bytes[start, end)`. It depends on those bytes alone. */
