@@ -21,7 +21,7 @@ export function VerdictCard({ result: { summary, incidents }, rootCause }: { res
   const { status, records, levels, files, start, source } = summary;
   const skipped = files.filter((file) => file.status === 'skipped').length;
   return (
-    <section class={`card verdict ${health}`} aria-label="Verdict">
+    <section class={`card lead verdict ${health}`} aria-label="Verdict">
       <div class="stack">
         <div class="row">
           <Badge state={health} text={health === 'unknown' ? 'Health unknown' : undefined} />

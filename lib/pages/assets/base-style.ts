@@ -50,7 +50,7 @@ input, select, .button {
 .muted { color: var(--muted) }
 .small { color: var(--muted); font-size: 12.5px; overflow-wrap: anywhere }
 .toned { color: var(--tone) }
-.nowrap { white-space: nowrap }
+.clamped { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: 2 }
 .name { min-width: 0; overflow-wrap: anywhere }
 .unseen, .skip:not(:focus) { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); white-space: nowrap }
 .skip:focus { position: absolute; z-index: 9; margin: 8px; padding: 8px; background: var(--card) }
@@ -78,6 +78,7 @@ section > header { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2
 section > header > a { margin-left: auto; font-size: 13px }
 .narrow { width: 100%; max-width: 460px; margin: 8vh auto; padding: 28px }
 
+@media (min-width: 701px) { .narrow-only { display: none } }
 @media (max-width: 700px) {
   .top > div, main, footer { padding-inline: 12px }
   .top > div { flex-wrap: wrap }

@@ -24,7 +24,6 @@ a:hover > .target { fill: color-mix(in srgb, var(--ink) 6%, transparent) }
 .lane a:hover .caption { text-decoration: underline }
 .percentile line { stroke: var(--ink); stroke-dasharray: 2 3 }
 .plot .percentile text { fill: var(--ink) }
-.plot .count { fill: var(--ink); font-weight: 600 }
 
 @media (max-width: 1100px) { .lane .caption { display: none } }
 @media (max-width: 700px) {

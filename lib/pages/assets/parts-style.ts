@@ -15,9 +15,9 @@ export const PARTS_STYLE = `
 }
 
 .verdict { overflow: hidden; border-top: 3px solid var(--tone) }
-.verdict > .stack { padding: 20px 22px }
-.verdict h1 { max-width: 62em }
-.verdict > .stack > .row > .badge:first-child { padding: 3px 11px; border-radius: 14px; font-size: 13px }
+.lead > .stack { padding: 20px 22px }
+.lead h1 { max-width: 62em }
+.verdict > .stack > .row > .badge { padding: 3px 11px; border-radius: 14px; font-size: 13px }
 .facts { display: flex; flex-wrap: wrap; gap: 12px 40px; padding: 14px 22px }
 * + .facts { border-top: 1px solid var(--faint) }
 dt, th { color: var(--muted); font-size: 12px; font-weight: 500 }
@@ -85,12 +85,16 @@ th[aria-sort=descending] button::after { content: '\\2193' / ''; opacity: 1 }
 .filters label { display: grid; gap: 2px; color: var(--muted); font-size: 12px }
 .filters :is(input, select) { height: 32px; color: var(--ink); font-size: 13px }
 .projects a[aria-current] { border-color: var(--ink); font-weight: 600 }
+.welcome { gap: 14px; width: 100%; max-width: 760px; margin: 6vh auto; padding: 28px }
+.welcome .drop { justify-content: center; padding-block: 40px }
 .drop { padding: 12px 16px; border: 1px dashed var(--fill-grey); border-radius: 8px }
 .drop label:has(:focus-visible) { outline: 2px solid var(--link); outline-offset: 2px }
-.dragging .drop { border-color: var(--link); background: color-mix(in srgb, var(--link) 9%, transparent) }
+.dragging .welcome { gap: 14px; width: 100%; max-width: 760px; margin: 6vh auto; padding: 28px }
+.welcome .drop { justify-content: center; padding-block: 40px }
+.drop { border-color: var(--link); background: color-mix(in srgb, var(--link) 9%, transparent) }
 
 @media (max-width: 700px) {
-  .verdict > .stack, .facts { padding-inline: 14px }
+  .lead > .stack, .facts { padding-inline: 14px }
   .facts { gap: 10px 24px }
   .chain { padding: 14px 12px }
   .chain ol > li { padding-left: 12px }

@@ -4,9 +4,6 @@ import type { Html } from '../html.ts';
 import { Facts } from './blocks.tsx';
 import { Baseline, GridLines, Plot, percent, rounded, type Tick, TickLabels } from './plot.tsx';
 
-export const THRESHOLD_NOTE =
-  'These logs hold only the requests over a threshold, so the percentiles describe slow requests, not all of them.';
-
 type Percentiles = Pick<Latency, 'count' | 'p50Ms' | 'p90Ms' | 'p99Ms' | 'maxMs'>;
 
 const BARS = 36;

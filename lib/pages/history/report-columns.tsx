@@ -1,0 +1,78 @@
+import { SEVERITIES } from '../../model/incidents.ts';
+import { type NewPattern, type Report, type ReportIncident, type StoppedIncident, TRENDS } from '../../model/report.ts';
+import { archiveLink, type Site } from '../links.ts';
+import { Badge } from '../parts/badges.tsx';
+import { type Column, countColumn } from '../parts/table.tsx';
+import { capitalized, minuteOf } from '../wording.ts';
+import { HEALTHS } from './day-chart.tsx';
+import { IncidentName } from './findings.tsx';
+
+type ProjectRow = Report['projects'][number];
+
+export function incidentColumns(site: Site): Column<ReportIncident>[] {
+  return [
+    {
+      heading: 'Severity',
+      minor: true,
+      cell: ({ severity }) => <Badge state={severity} />,
+      sort: ({ severity }) => SEVERITIES.indexOf(severity),
+    },
+    {
+      heading: 'Incident',
+      kind: 'main',
+      cell: (incident) => (
+        <IncidentName incident={incident} site={site}>
+          <span class="narrow-only">
+            <Badge state={incident.severity} quiet />
+          </span>
+        </IncidentName>
+      ),
+    },
+    {
+      heading: 'Trend',
+      cell: ({ trend }) => <Badge state={trend} quiet />,
+      sort: ({ trend }) => TRENDS.indexOf(trend),
+    },
+    countColumn('Archives', ({ archives }) => archives),
+    countColumn('Events', ({ count }) => count, true),
+    { heading: 'First seen', minor: true, cell: ({ firstSeen }) => minuteOf(firstSeen) },
+    { heading: 'Last seen', minor: true, cell: ({ lastSeen }) => minuteOf(lastSeen) },
+  ];
+}
+
+export function stoppedColumns(site: Site): Column<StoppedIncident>[] {
+  return [
+    { heading: 'Incident', kind: 'main', cell: (incident) => <IncidentName incident={incident} site={site} /> },
+    { heading: 'Project', minor: true, cell: ({ project }) => project },
+    countColumn('Archives the week before', ({ archives }) => archives, true),
+    { heading: 'Last seen', cell: ({ lastSeen }) => minuteOf(lastSeen) },
+  ];
+}
+
+export function newPatternColumns(site: Site): Column<NewPattern>[] {
+  return [
+    {
+      heading: 'Pattern',
+      kind: 'main',
+      cell: ({ template, archiveId }) => (
+        <a class="mono" href={archiveLink(site, archiveId)}>
+          {template}
+        </a>
+      ),
+    },
+    { heading: 'Component', minor: true, cell: ({ component }) => component },
+    { heading: 'Project', minor: true, cell: ({ project }) => project },
+    countColumn('Archives', ({ archives }) => archives, true),
+    countColumn('Records', ({ count }) => count),
+  ];
+}
+
+export function projectColumns(linkOf: (project: string) => string): Column<ProjectRow>[] {
+  return [
+    { heading: 'Project', kind: 'main', cell: ({ project }) => <a href={linkOf(project)}>{project}</a> },
+    countColumn('Archives', ({ archives }) => archives),
+    ...HEALTHS.map((name) =>
+      countColumn<ProjectRow>(capitalized(name), ({ health }) => health[name], name !== 'failed'),
+    ),
+  ];
+}
