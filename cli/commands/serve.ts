@@ -1,0 +1,46 @@
+import { type Command, Option } from 'commander';
+import { portOption, say, stopOnSignal } from '../serving.ts';
+
+interface ServeFlags {
+  data: string;
+  host: string;
+  port: number;
+  resultsBucket?: string;
+  resultsPrefix?: string;
+}
+
+async function serve({ data, host, port, resultsBucket, resultsPrefix }: ServeFlags): Promise<void> {
+  const { openDataFolder, startLocalSystem, startViewer } = await import('../../lib/local/system.ts');
+  const options = { host, port, env: process.env, say };
+  if (resultsBucket === undefined) {
+    const server = await startLocalSystem(await openDataFolder(data), options);
+    stopOnSignal(server);
+    say(`Serving ${data} at ${server.url}`);
+    say(`Drop an archive on the page, copy one into ${data}/uploads, or run: inquest upload FILE --url ${server.url}`);
+    return;
+  }
+  const { connectionOf, resultsLocationOf } = await import('../../lib/config/config.ts');
+  const { openS3Results } = await import('../../lib/store/s3-store.ts');
+  const location = resultsLocationOf({ RESULTS_BUCKET: resultsBucket, RESULTS_PREFIX: resultsPrefix });
+  const server = await startViewer(openS3Results(location, connectionOf(process.env)), options);
+  stopOnSignal(server);
+  say(`Showing s3://${location.bucket}/${location.prefix}, read-only, at ${server.url}`);
+}
+
+export function registerServe(program: Command): void {
+  program
+    .command('serve')
+    .description('run the whole system over a folder, or show a deployed results bucket')
+    .option('--data <folder>', 'where uploads and results are kept', '.inquest/data')
+    .addOption(portOption())
+    .option('--host <address>', 'the address to listen on; any but loopback needs API_TOKEN_SHA256', '127.0.0.1')
+    .addOption(
+      new Option('--results-bucket <name>', 'show this bucket, read with your AWS credentials').conflicts('data'),
+    )
+    .addOption(
+      new Option('--results-prefix <prefix>', 'where the results are in it (default: "results/")').implies({
+        resultsBucket: '',
+      }),
+    )
+    .action(serve);
+}

@@ -1,0 +1,40 @@
+import { ingestSettingsOf, nightlySettingsOf } from '../config/config.ts';
+import type { Environment } from '../config/variables.ts';
+import { ingestUpload } from '../ingest/ingest-upload.ts';
+import { drainRequests } from '../ingest/requests.ts';
+import { runNightly } from '../report/nightly.ts';
+import type { Storage } from '../store/storage.ts';
+import type { Telemetry } from '../telemetry/telemetry.ts';
+
+/** Takes one line for the person who runs the server. It may hold text from an archive. */
+export type Say = (line: string) => void;
+
+/** What the ingest and nightly functions do on AWS. */
+export interface Jobs {
+  ingest(key: string): Promise<void>;
+  /** Without a date it is the scheduled run, which also sweeps and catches up. */
+  nightly(time: Date, date?: string): Promise<void>;
+}
+
+export function jobsOver(storage: Storage, env: Environment, say: Say): Jobs {
+  const telemetry: Telemetry = {
+    log: (level, message, fields) => {
+      if (level !== 'info') say(`${message} ${JSON.stringify(fields ?? {})}`);
+    },
+    count: () => {},
+  };
+  const ingest = { storage, telemetry, settings: ingestSettingsOf(env) };
+  const nightly = { storage, telemetry, settings: nightlySettingsOf(env) };
+  return {
+    async ingest(key) {
+      const outcome = await ingestUpload(ingest, { key });
+      if (outcome.state === 'stored')
+        say(`${key}: ${outcome.digest.archive.health}. ${outcome.digest.archive.headline}`);
+    },
+    async nightly(time, date) {
+      const { report } = await runNightly(nightly, { time, date });
+      say(`Report for ${report.from}: ${report.headline}`);
+      await drainRequests(ingest);
+    },
+  };
+}
