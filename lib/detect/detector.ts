@@ -22,9 +22,9 @@ export interface LogWatcher {
    * The first `hitCount` entries of `hits` are indexes into `phrases`, each once, in ascending order.
    */
   observe(record: RecordView, hits: Int32Array, hitCount: number): void;
-  /** Applies to every time kept so far. Called at most once, before or after `close`; later records have real times. */
+  /** Applies to every time kept so far. Called at most once, before `close`; later records have real times. */
   retime(settle: Retime): void;
-  /** Hands the log's findings to the detector. `retime` also settles `log.start` and `log.end` if it comes later. */
+  /** Hands the log's findings to the detector. */
   close(log: LogInfo): void;
 }
 

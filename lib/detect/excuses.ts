@@ -1,0 +1,48 @@
+import type { Rule } from '../model/rule.ts';
+import type { Candidate } from './candidate.ts';
+import { millisOf } from './duration.ts';
+import type { Episode } from './episode.ts';
+
+/** In a log with no times, this many matches stand in for a threshold's `within` and `lasting`. */
+const UNTIMED_COUNT = 20;
+
+export const PLANNED_STOP = 'Its component had been asked to stop, and nothing else suffered.';
+
+/** Why an episode is harmless where it stands in its process's life, if it is. */
+export function contextExcuseOf({ rule, atShutdown, bootedAt, end }: Episode): string | undefined {
+  if (atShutdown) return 'Logged while the process was shutting down.';
+  if (end - bootedAt <= millisOf(rule.spec.harmlessAtStartup)) return 'Logged at start-up, and over soon after.';
+  return undefined;
+}
+
+export function resolvedExcuseOf({ unresolvedAfter }: Rule): string {
+  return `Resolved, or the log ended, within ${unresolvedAfter}.`;
+}
+
+export function thresholdText({ count, within, lasting }: NonNullable<Rule['threshold']>): string {
+  const times = count === 1 ? 'once' : `${count} times`;
+  return `${times}${within ? ` within ${within}` : ''}${lasting ? `, persisting for ${lasting}` : ''}`;
+}
+
+/** Why a candidate is no incident, if it is not. */
+export function excuseOf(candidate: Candidate): string | undefined {
+  const { rule, reports, start, end } = candidate;
+  const contexts = reports.map(({ episode }) => contextExcuseOf(episode));
+  if (contexts.every(Boolean)) return contexts[0];
+  if (rule.unresolvedAfter > 0 && !(end - start >= rule.unresolvedAfter)) return resolvedExcuseOf(rule.spec);
+  const { threshold } = rule.spec;
+  if (threshold && !reachesThreshold(candidate, threshold.count)) {
+    return `Isolated: it takes ${thresholdText(threshold)} to be an incident.`;
+  }
+  return undefined;
+}
+
+function reachesThreshold({ rule, reports, count, start, end }: Candidate, least: number): boolean {
+  if (count < least) return false;
+  if (rule.window === 0 && rule.lasting === 0) return true;
+  if (Number.isNaN(start)) return count >= UNTIMED_COUNT;
+  const isDense =
+    rule.window === 0 || end - start <= rule.window || reports.some(({ episode }) => episode.filledWindow);
+  // Rounded, since three thirds of a duration may fall just short of it.
+  return isDense && reports.some(({ episode }) => Math.round(episode.persistence) >= rule.lasting);
+}

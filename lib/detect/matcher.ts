@@ -1,0 +1,89 @@
+import { LEVELS } from '../model/level.ts';
+import type { RecordView } from '../model/record-view.ts';
+import type { Matcher } from '../model/rule.ts';
+
+export type Captures = Readonly<Record<string, string | undefined>>;
+/** A compiled expression: its named groups where it matches. */
+export type Search = (text: string) => Captures | undefined;
+export type RegexEngine = (source: string) => Search;
+export type RecordTest = (record: RecordView) => Captures | undefined;
+
+export const NO_CAPTURES: Captures = {};
+
+/** Expressions see this much of a record, which bounds the time that any one of them can take. */
+export const MATCHED_CHARS = 8192;
+
+/** For the built-in rules, whose expressions are written not to backtrack far. */
+export const nativeEngine: RegexEngine = (source) => {
+  const regex = new RegExp(source, 'is');
+  return (text) => {
+    const match = regex.exec(text);
+    return match ? (match.groups ?? NO_CAPTURES) : undefined;
+  };
+};
+
+export function listOf(value: string | readonly string[] | undefined): readonly string[] {
+  return typeof value === 'string' ? [value] : (value ?? []);
+}
+
+/** The reader finds a phrase with these characters by a part of it, so a hit has to be confirmed. */
+const MAY_BE_ESCAPED = /["'\\<>&]|[^ -~]/;
+
+/** What is left to check once the reader has found one of the matcher's phrases, or its level. */
+export function compileMatcher(matcher: Matcher, engine: RegexEngine): RecordTest {
+  const least = matcher.level ? LEVELS.indexOf(matcher.level) : 0;
+  const { format } = matcher;
+  const testText = compileTextTest(matcher, engine);
+  return (record) => {
+    if (record.level < least) return undefined;
+    // An audit event quotes requests and responses, which can say anything.
+    if (format === undefined ? record.format === 'audit' : record.format !== format) return undefined;
+    if (!testText) return NO_CAPTURES;
+    const text = record.text();
+    return testText(text.length > MATCHED_CHARS ? text.slice(0, MATCHED_CHARS) : text);
+  };
+}
+
+function compileTextTest(matcher: Matcher, engine: RegexEngine): Search | undefined {
+  const phrases = listOf(matcher.phrase).map((phrase) => phrase.toLowerCase());
+  const confirm = phrases.some((phrase) => MAY_BE_ESCAPED.test(phrase));
+  const required = listOf(matcher.regex).map(engine);
+  const optional = listOf(matcher.capture).map(engine);
+  const unless = matcher.unless === undefined ? undefined : engine(matcher.unless);
+  if (!confirm && !unless && required.length + optional.length === 0) return undefined;
+
+  return (text) => {
+    if (confirm && !holdsAny(text.toLowerCase(), phrases)) return undefined;
+    if (unless?.(text)) return undefined;
+    let captures = NO_CAPTURES;
+    for (const search of required) {
+      const found = search(text);
+      if (!found) return undefined;
+      captures = combine(captures, found);
+    }
+    for (const search of optional) captures = combine(captures, search(text) ?? NO_CAPTURES);
+    return captures;
+  };
+}
+
+function holdsAny(text: string, phrases: readonly string[]): boolean {
+  return phrases.some((phrase) => text.includes(phrase));
+}
+
+/** The first expression to fill a group wins. */
+function combine(earlier: Captures, later: Captures): Captures {
+  if (earlier === NO_CAPTURES) return later;
+  if (later === NO_CAPTURES) return earlier;
+  const all: Record<string, string | undefined> = {};
+  for (const name in later) all[name] = later[name];
+  for (const name in earlier) all[name] = earlier[name] ?? all[name];
+  return all;
+}
+
+/** The `subject` group, or else whichever of `namespace/name/container` were captured. */
+export function subjectOf({ subject, namespace, name, container }: Captures): string | undefined {
+  if (subject) return subject;
+  if (!name) return container || undefined;
+  const object = namespace ? `${namespace}/${name}` : name;
+  return container ? `${object}/${container}` : object;
+}

@@ -1,0 +1,153 @@
+import type { RecordView, Retime } from '../model/record-view.ts';
+import { millisOf } from './duration.ts';
+import {
+  byWeight,
+  type Episode,
+  extendEpisode,
+  isBeyond,
+  openEpisode,
+  recordsOf,
+  retimeEpisode,
+  sightingOf,
+} from './episode.ts';
+import { type Captures, MATCHED_CHARS, subjectOf } from './matcher.ts';
+import type { Role, TimedRule } from './plan.ts';
+import { BOOT_MS, type ProcessHistory } from './process-history.ts';
+import { Shortlist } from './shortlist.ts';
+
+const MOST_OPEN = 200;
+const MOST_CLOSED = 100;
+const MOST_CREATIONS = 32;
+const MOST_SUBJECT_CHARS = 400;
+/** Stands in for the subject in the key of routine matches, which form episodes of their own. */
+const ROUTINE = '\0';
+
+/** A substring would keep its whole record in memory. */
+function copyOf(text: string | undefined): string | undefined {
+  return text && Buffer.from(text.slice(0, MOST_SUBJECT_CHARS)).toString();
+}
+
+/** Folds one rule's matches in one log into episodes. */
+export class RuleTracker {
+  /** Records of episodes that there was no room for. */
+  dropped = 0;
+  /** Records whose recovery came within the rule's `unresolvedAfter`. */
+  resolvedInTime = 0;
+  private readonly open = new Map<string | number, Episode>();
+  private readonly closed = new Shortlist<Episode>(MOST_CLOSED, byWeight, (episode) => {
+    this.dropped += recordsOf(episode);
+  });
+  private latest: Episode | undefined;
+  private readonly creations: { name: string; time: number }[] = [];
+
+  constructor(
+    readonly rule: TimedRule,
+    private readonly history: ProcessHistory,
+  ) {}
+
+  /** Returns whether the record was taken: a supporting one needs an episode to join. */
+  match(record: RecordView, time: number, role: Role, captures: Captures): boolean {
+    const took = millisOf(captures.took);
+    const routine = took < this.rule.routineBelow && captures.took !== undefined;
+    const byPattern = this.rule.spec.groupBy === 'pattern';
+    const subject = subjectOf(captures);
+    const key = subject === undefined && byPattern ? record.patternKey : routine ? ROUTINE + (subject ?? '') : subject;
+
+    let episode = key === undefined && role !== 'event' ? this.latest : this.open.get(key ?? '');
+    if (episode && isBeyond(episode, time)) episode = undefined;
+    if (role === 'supporting') {
+      if (!episode) return false;
+      episode.supporting++;
+      episode.support ??= sightingOf(record);
+      return true;
+    }
+    if (!episode) {
+      const { harmlessAtStartup, harmlessAtShutdown } = this.rule.spec;
+      const opening = {
+        subject: copyOf(subject ?? (byPattern ? record.template() : undefined)),
+        component: copyOf(captures.component ?? captures.container),
+        patternKey: byPattern ? record.patternKey : 0,
+        routine,
+        bootedAt: harmlessAtStartup ? this.history.bootBefore(time) : Number.NaN,
+        createdAt: this.creationMentionedBy(record),
+        atShutdown: harmlessAtShutdown === true && this.history.isStopping(time),
+      };
+      episode = openEpisode(this.rule, opening, sightingOf(record), time);
+      this.begin(typeof key === 'number' ? key : (copyOf(key) ?? ''), episode);
+    }
+    extendEpisode(episode, record, time, role === 'echo', took);
+    this.latest = episode;
+    return true;
+  }
+
+  hasOpenEpisodes(): boolean {
+    return this.open.size > 0;
+  }
+
+  /** A success may name its subject in full, by its last part, or not at all. */
+  recover(record: RecordView, time: number, captures: Captures): void {
+    const subject = subjectOf(captures);
+    const lastPart = `/${subject}`;
+    for (const [key, episode] of this.open) {
+      if (subject !== undefined && episode.subject !== subject && !episode.subject?.endsWith(lastPart)) continue;
+      const { unresolvedAfter } = this.rule;
+      if (unresolvedAfter > 0 && !(time - episode.start >= unresolvedAfter)) {
+        this.resolvedInTime += recordsOf(episode);
+        this.forget(key, episode);
+        continue;
+      }
+      const lastFailure = episode.last ?? episode.first;
+      if (!episode.recovery || episode.recovery.offset < lastFailure.offset) episode.recovery = sightingOf(record);
+      if (unresolvedAfter > 0) this.close(key);
+    }
+  }
+
+  noteCreation(time: number, { name }: Captures): void {
+    if (name && this.creations.push({ name: copyOf(name) ?? '', time }) > MOST_CREATIONS) this.creations.shift();
+  }
+
+  /** A process can log its first errors just before the line that says it is starting. */
+  noteFirstStart(time: number): void {
+    if (!this.rule.spec.harmlessAtStartup) return;
+    for (const episode of this.open.values()) if (time - episode.start <= BOOT_MS) episode.bootedAt = time;
+  }
+
+  retime(settle: Retime): void {
+    for (const episode of [...this.open.values(), ...this.closed.kept()]) retimeEpisode(episode, settle);
+    for (const creation of this.creations) creation.time = settle(creation.time);
+  }
+
+  finish(): readonly Episode[] {
+    for (const key of this.open.keys()) this.close(key);
+    return this.closed.kept();
+  }
+
+  private begin(key: string | number, episode: Episode): void {
+    this.close(key);
+    if (this.open.size >= MOST_OPEN) this.close(this.open.keys().next().value ?? '');
+    this.open.set(key, episode);
+  }
+
+  private close(key: string | number): void {
+    const episode = this.open.get(key);
+    if (!episode) return;
+    this.forget(key, episode);
+    this.closed.add(episode);
+  }
+
+  private forget(key: string | number, episode: Episode): void {
+    this.open.delete(key);
+    if (this.latest === episode) this.latest = undefined;
+  }
+
+  private creationMentionedBy(record: RecordView): number {
+    if (this.creations.length === 0) return Number.NaN;
+    const hosts = new Set(
+      record
+        .text()
+        .slice(0, MATCHED_CHARS)
+        .match(/(?<=\/\/)[\w-]+|(?<=")[\w-]+(?=")/g),
+    );
+    return this.creations.findLast(({ name }) => hosts.has(name))?.time ?? Number.NaN;
+  }
+}

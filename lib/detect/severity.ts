@@ -1,0 +1,41 @@
+import { isAtLeast, SEVERITIES, type Severity } from '../model/incidents.ts';
+import type { Escalation } from '../model/rule.ts';
+import { type Candidate, consequencesOf } from './candidate.ts';
+import { millisOf } from './duration.ts';
+
+export function worseFirst(a: Severity, b: Severity): number {
+  return SEVERITIES.indexOf(a) - SEVERITIES.indexOf(b);
+}
+
+export function worstOf(severities: Iterable<Severity>): Severity {
+  return [...severities].reduce((worst, severity) => (isAtLeast(worst, severity) ? worst : severity), 'low');
+}
+
+function holds(step: Escalation, candidate: Candidate, consequences: readonly Candidate[]): boolean {
+  return (
+    candidate.count >= (step.count ?? 0) &&
+    (step.lasting === undefined || candidate.end - candidate.start >= millisOf(step.lasting)) &&
+    candidate.worstMs >= millisOf(step.took) &&
+    (!step.ongoing || candidate.outcome === 'ongoing') &&
+    (!step.leadsTo || consequences.some(({ rule }) => rule.spec.id === step.leadsTo))
+  );
+}
+
+function ownSeverityOf(candidate: Candidate, consequences: readonly Candidate[]): Severity {
+  if (candidate.isExpected) return 'low';
+  const { escalate = [] } = candidate.rule.spec;
+  const reached = escalate.filter((step) => holds(step, candidate, consequences));
+  return worstOf([candidate.severity, ...reached.map((step) => step.severity)]);
+}
+
+/** Severity follows size and duration, and then effect: a cause is as bad as what it led to, short of critical. */
+export function judgeSeverities(candidates: readonly Candidate[]): void {
+  const unpinned = candidates
+    .filter(({ isPinned }) => !isPinned)
+    .map((candidate) => ({ candidate, consequences: [...consequencesOf(candidate)] }));
+  for (const { candidate, consequences } of unpinned) candidate.severity = ownSeverityOf(candidate, consequences);
+  for (const { candidate, consequences } of unpinned) {
+    const harm = worstOf(consequences.map(({ severity }) => severity));
+    candidate.severity = worstOf([candidate.severity, harm === 'critical' ? 'high' : harm]);
+  }
+}

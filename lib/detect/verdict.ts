@@ -1,0 +1,138 @@
+import type { Health, Severity, Verdict } from '../model/incidents.ts';
+import { byStart, type Candidate, consequencesOf, groupBy } from './candidate.ts';
+import type { DiagnosisContext } from './detector.ts';
+import { clockText } from './duration.ts';
+import { worseFirst, worstOf } from './severity.ts';
+import { clauseOf, counted } from './wording.ts';
+
+const MOST_EFFECT_CLAUSES = 3;
+
+/** An incident that nothing caused, and all that followed from it. */
+export interface Chain {
+  head: Candidate;
+  consequences: Candidate[];
+  severity: Severity;
+}
+
+type Reading = Pick<DiagnosisContext, 'complete' | 'records'>;
+type Confidence = Pick<Verdict, 'confidence' | 'confidenceReason'>;
+
+/** The chains that matter: worst first, then the one that explains most, then the earliest. */
+export function chainsOf(incidents: readonly Candidate[]): Chain[] {
+  return incidents
+    .filter(({ causes }) => causes.length === 0)
+    .map((head): Chain => {
+      const consequences = [...consequencesOf(head)].sort(byStart);
+      return { head, consequences, severity: worstOf([head, ...consequences].map(({ severity }) => severity)) };
+    })
+    .filter(({ severity }) => severity !== 'low')
+    .sort(
+      (a, b) =>
+        worseFirst(a.severity, b.severity) || b.consequences.length - a.consequences.length || byStart(a.head, b.head),
+    );
+}
+
+export function verdictOf(
+  chains: readonly Chain[],
+  incidents: readonly Candidate[],
+  reading: Reading,
+): Omit<Verdict, 'rootCause'> {
+  const [main, ...others] = chains;
+  if (!main) return quietVerdict(incidents.length, reading);
+  const health: Health = main.severity === 'critical' ? 'failed' : 'degraded';
+  const days = new Set(chains.map(({ head }) => dayOf(head.start)).filter(Boolean));
+  return {
+    health,
+    headline: `${story(main, days.size > 1)}${aside(main, others)}.`,
+    ...confidenceOf(main, others, reading),
+  };
+}
+
+function quietVerdict(minor: number, { complete, records }: Reading): Omit<Verdict, 'rootCause'> {
+  const read = counted(records, 'record');
+  const apart = minor > 0 ? `, apart from ${counted(minor, 'minor incident')}` : '';
+  if (complete) {
+    return {
+      health: 'healthy',
+      headline: `No sign of failure in ${read}${apart}.`,
+      confidence: 'high',
+      confidenceReason: 'All input was read, and nothing in it reached medium severity.',
+    };
+  }
+  return {
+    health: 'unknown',
+    headline:
+      records === 0
+        ? 'There is no evidence to judge by: no log records were read.'
+        : `No sign of failure in the ${read} that could be read${apart}, but the input is incomplete.`,
+    confidence: 'low',
+    confidenceReason: 'What was not read may hold a failure.',
+  };
+}
+
+function dayOf(time: number): string {
+  return Number.isNaN(time) ? '' : new Date(time).toISOString().slice(0, 10);
+}
+
+function story({ head, consequences }: Chain, withDay: boolean): string {
+  const when = Number.isNaN(head.start)
+    ? ''
+    : ` at ${clockText(head.start)}${withDay ? ` on ${dayOf(head.start)}` : ''}`;
+  const groups = [...groupBy(consequences, ({ rule }) => rule).values()].filter(([{ rule }]) => rule !== head.rule);
+  const severityOf = (group: readonly Candidate[]): Severity => worstOf(group.map(({ severity }) => severity));
+  // Deaths first, then the worst. Among equals, what users felt is further down the chain.
+  const told = groups
+    .toSorted(
+      (a, b) =>
+        Number(b[0].outcome === 'fatal') - Number(a[0].outcome === 'fatal') ||
+        worseFirst(severityOf(a), severityOf(b)) ||
+        consequencesOf(a[0]).size - consequencesOf(b[0]).size,
+    )
+    .slice(0, MOST_EFFECT_CLAUSES);
+  const clauses = groups.filter((group) => told.includes(group)).map(clauseOf);
+  const last = clauses.pop();
+  const opening = `${clauseOf([head])}${when}`;
+  if (last === undefined)
+    return head.outcome === 'ongoing' ? `${opening}, and it had not ended when the log did` : opening;
+  return `${opening}; ${clauses.map((clause) => `${clause}, `).join('')}${clauses.length > 0 ? 'and ' : ''}${last}`;
+}
+
+function overlaps(a: Chain, b: Chain): boolean {
+  return b.consequences.some((incident) => a.consequences.includes(incident));
+}
+
+/** Names the worst fault that has nothing to do with the main one. */
+function aside(main: Chain, others: readonly Chain[]): string {
+  const separate = others.filter((chain) => !overlaps(main, chain));
+  const next = separate.find(({ head }) => head.rule !== main.head.rule || head.subject !== main.head.subject);
+  if (!next) return separate.length > 0 ? `; it happened ${counted(separate.length, 'more time')}` : '';
+  const rest = separate.length > 1 ? ` (and ${counted(separate.length - 1, 'other problem')})` : '';
+  return `; separately, ${clauseOf([next.head])}${rest}`;
+}
+
+function confidenceOf(main: Chain, others: readonly Chain[], { complete }: Reading): Confidence {
+  const { head, consequences } = main;
+  const { spec } = head.rule;
+  const judged = (confidence: Verdict['confidence'], confidenceReason: string): Confidence => ({
+    confidence,
+    confidenceReason,
+  });
+  if (spec.fallback) return judged('low', 'No rule knows the cause of these errors.');
+  if (spec.symptom) return judged('low', 'This is a symptom, and these logs hold no evidence of what caused it.');
+  if (!complete) return judged('medium', 'Part of the input was not read, and may hold an earlier cause.');
+
+  const rival = others.find(
+    (chain) =>
+      !chain.head.rule.spec.symptom &&
+      chain.consequences.some((incident) => incident.severity === main.severity && consequences.includes(incident)),
+  );
+  if (rival) return judged('medium', `Another cause fits too: ${clauseOf([rival.head])}.`);
+  if (consequences.some(({ causes }) => !causes.some(({ isClose }) => isClose))) {
+    return judged('medium', 'Some effects are not close in time to their causes.');
+  }
+  const logs = new Set([head, ...consequences].flatMap(({ reports }) => reports.map(({ log }) => log)));
+  if (logs.size > 1) return judged('high', `${logs.size} logs agree, and their times fit.`);
+  return head.reporters.includes(head.component)
+    ? judged('high', `${head.component} reported it itself.`)
+    : judged('medium', `Only one log, that of ${head.reporters.join()}, shows it.`);
+}

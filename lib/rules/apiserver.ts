@@ -1,0 +1,299 @@
+import type { Rule } from '../model/rule.ts';
+import { API_REQUEST, causedBy, DEATHS, error, fatal, info, warn } from './authoring.ts';
+
+const READYZ = "`kubectl get --raw '/readyz?verbose'`";
+const LEASE = 'https://192.0.2.1:8443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/example';
+/** URLs in these are of servers behind the apiserver. */
+const NOT_THE_APISERVER = 'failed calling webhook|failing or missing response|error trying to reach service';
+const ETCD_FAULTS = ['etcd-unreachable', 'etcd-timeout', 'etcd-no-leader', 'etcd-slow-disk', 'etcd-quota-exceeded'];
+
+export const APISERVER: Rule[] = [
+  {
+    id: 'apiserver-unreachable',
+    title: 'kube-apiserver could not be reached',
+    summary: 'kube-apiserver became unreachable',
+    explanation:
+      'Clients could not connect to the API: the apiserver was down or restarting, or the route to it was broken.',
+    advice: `Run \`crictl ps -a --name kube-apiserver\` on the control plane and read the previous log. If it never stopped, check the load balancer or service proxy, then ${READYZ}.`,
+    component: 'kube-apiserver',
+    match: [
+      {
+        phrase: ['connection refused', 'no route to host', 'network is unreachable', ': i/o timeout'],
+        regex: ['dial tcp ', String.raw`${API_REQUEST}|dial tcp (?:\S{1,260}:6443|(?:10|172)\.\d+\.0\.1:443):`],
+        unless: NOT_THE_APISERVER,
+      },
+    ],
+    threshold: { count: 3 },
+    harmlessAtStartup: '1m',
+    harmlessAtShutdown: true,
+    outage: true,
+    severity: 'low',
+    escalate: [
+      { severity: 'medium', lasting: '5s' },
+      { severity: 'high', lasting: '1m' },
+      { severity: 'critical', lasting: '2m', ongoing: true },
+      { severity: 'critical', lasting: '5s', leadsTo: 'leader-election-lost' },
+    ],
+    causes: [
+      ...causedBy([...DEATHS, 'apiserver-start-failed'], 'kube-apiserver itself had died', { same: 'component' }),
+      ...causedBy(
+        ['etcd-timeout', 'etcd-no-leader'],
+        'An apiserver without etcd fails its health checks and is restarted',
+        { late: '0s' },
+      ),
+    ],
+    examples: {
+      fires: [
+        error(
+          `error retrieving resource lock kube-system/example: Get "${LEASE}": dial tcp 192.0.2.1:8443: connect: connection refused`,
+        ),
+        error('"Unable to register node with API server" err="dial tcp 192.0.2.1:6443: connect: no route to host"'),
+      ],
+      ignores: [
+        error('Post "https://metrics.example.com/api/v1/write": dial tcp 192.0.2.9:443: connect: connection refused'),
+        error(
+          'failing or missing response from https://192.0.2.9:4443/apis/metrics.k8s.io/v1beta1: dial tcp 192.0.2.9:4443: i/o timeout',
+        ),
+      ],
+    },
+  },
+  {
+    id: 'apiserver-timeout',
+    title: 'API requests timed out',
+    summary: 'API requests timed out',
+    explanation:
+      'Requests reached their deadline before kube-apiserver had an answer. It is usually waiting for etcd or a webhook.',
+    advice: `Run ${READYZ} to see whether etcd is the failing check, and read etcd's log for the same minutes.`,
+    component: 'kube-apiserver',
+    match: [
+      { phrase: 'Post-timeout activity', unless: 'FinishRequest' },
+      { phrase: ['http: Handler timeout', 'FinishRequest: post-timeout'], role: 'supporting' },
+      {
+        phrase: ['request did not complete within', 'unable to return a response in the time allotted'],
+        role: 'echo',
+      },
+      {
+        phrase: ['Client.Timeout exceeded', 'context deadline exceeded'],
+        regex: API_REQUEST,
+        unless: NOT_THE_APISERVER,
+        role: 'echo',
+      },
+    ],
+    // A client that hangs up early leaves the same lines, so a burst proves nothing.
+    threshold: { count: 2, lasting: '2s' },
+    gap: '30s',
+    harmlessAtStartup: '30s',
+    harmlessAtShutdown: true,
+    symptom: true,
+    severity: 'low',
+    escalate: [
+      { severity: 'medium', count: 5, lasting: '10s' },
+      { severity: 'high', count: 20, lasting: '1m' },
+    ],
+    causes: [
+      ...causedBy(ETCD_FAULTS, 'Nearly every API request waits for etcd'),
+      { rule: 'etcd-slow-request', reason: 'Nearly every API request waits for etcd', within: '10s', late: '5s' },
+      { rule: 'apiserver-overloaded', reason: 'Requests wait in the queue until their deadline' },
+      ...['etcd', 'kube-apiserver'].map((component) => ({
+        rule: 'unclean-restart',
+        component,
+        reason: `${component} was away until it started again`,
+        late: '1m',
+      })),
+    ],
+    examples: {
+      fires: [
+        error('"Post-timeout activity" timeElapsed="3ms" method="PUT" path="/api/v1/nodes/a/status"'),
+        error('"Failed to update lease" err="Timeout: request did not complete within requested timeout"'),
+        error(`"Error retrieving lease lock" err="Get \\"${LEASE}\\": context deadline exceeded"`),
+      ],
+      ignores: [
+        error('Get "https://shop.example.com/cart": context deadline exceeded'),
+        error('apiserver was unable to write a JSON response: http: Handler timeout'),
+      ],
+    },
+  },
+  {
+    id: 'apiserver-slow-request',
+    title: 'Slow API requests',
+    summary: 'API requests were slow',
+    explanation: 'kube-apiserver traces each request that takes over 500 ms. A few just over that are normal.',
+    advice:
+      "Read the trace's steps: time in `Txn call` or `etcd3` points to etcd, and time in `Call mutating webhook` to that webhook.",
+    component: 'kube-apiserver',
+    match: [
+      {
+        phrase: '(total time: ',
+        regex: String.raw`\(total time: (?<took>[^)]{1,30})\)`,
+        // Traces of informers, the scheduler and kube-proxy.
+        unless: String.raw`^"?Trace\[\d+\]: \\?"(?:Reflector|DeltaFIFO|RealFIFO|Scheduling|iptables)`,
+      },
+    ],
+    gap: '2m',
+    routineBelow: '2s',
+    symptom: true,
+    severity: 'low',
+    escalate: [{ severity: 'medium', count: 10, lasting: '10s' }],
+    causes: [
+      ...causedBy(
+        [...ETCD_FAULTS, 'etcd-slow-request', 'etcd-leader-change'],
+        'Nearly every API request waits for etcd',
+      ),
+      ...causedBy(['webhook-failed-closed', 'webhook-failed-open'], 'A write waits for its webhooks', {
+        within: '5s',
+        late: '0s',
+      }),
+    ],
+    examples: {
+      fires: [info('Trace[81]: "Update" resource:leases,verb:PUT (05-Jan-2026 10:00:00.000) (total time: 812ms):')],
+      ignores: [
+        info('Trace[82]: "Reflector ListAndWatch" name:example (05-Jan-2026 10:00:00.000) (total time: 12004ms):'),
+      ],
+    },
+  },
+  {
+    id: 'apiserver-overloaded',
+    title: 'The API is shedding load',
+    summary: 'kube-apiserver turned requests away as too many',
+    explanation:
+      'Requests were refused with 429, by priority and fairness or by etcd. Usually one client is flooding the API.',
+    advice: 'Find the busy flow with `kubectl get --raw /debug/api_priority_and_fairness/dump_priority_levels`.',
+    component: 'kube-apiserver',
+    match: [
+      {
+        phrase: [
+          'Too many requests, please try again later',
+          'etcdserver: too many requests',
+          'the server has received too many requests',
+        ],
+      },
+    ],
+    threshold: { count: 5, lasting: '5s' },
+    harmlessAtStartup: '30s',
+    severity: 'medium',
+    escalate: [{ severity: 'high', count: 100, lasting: '2m' }],
+    causes: causedBy(['etcd-slow-disk', 'etcd-timeout'], 'Slow requests use up the seats', { late: '0s' }),
+    examples: {
+      fires: [error('"Failed to update status" err="Too many requests, please try again later."')],
+      ignores: [error('registry.example.com answered 429 Too Many Requests')],
+    },
+  },
+  {
+    id: 'apiserver-start-failed',
+    title: 'kube-apiserver could not start',
+    summary: 'kube-apiserver failed to start and exited',
+    explanation: 'A step of its start-up failed, so the apiserver exited. Most often etcd could not be reached.',
+    advice: 'Run `etcdctl endpoint health` with the endpoints and certificates that the apiserver is given.',
+    component: 'kube-apiserver',
+    match: [
+      { phrase: 'PostStartHook ', regex: 'PostStartHook "(?<subject>[^"]{1,100})" failed' },
+      { phrase: 'Error creating leases', level: 'fatal' },
+    ],
+    gap: '6m',
+    fatal: true,
+    symptom: true,
+    harmlessAtShutdown: true,
+    severity: 'critical',
+    causes: causedBy([...ETCD_FAULTS, 'undecryptable-data'], 'Start-up reads and writes etcd', { late: '3s' }),
+    examples: {
+      fires: [
+        fatal(
+          'PostStartHook "rbac/bootstrap-roles" failed: unable to initialize roles: timed out',
+          'rbac/bootstrap-roles',
+        ),
+        fatal('Error creating leases: error creating storage factory: context deadline exceeded'),
+      ],
+      ignores: [info('[-]poststarthook/rbac/bootstrap-roles failed: not finished')],
+    },
+  },
+  {
+    id: 'health-check-failing',
+    title: 'A health check keeps failing',
+    summary: '{component} failed {its|their} health checks',
+    explanation: 'The component told its probes that it is not healthy. The line names the check.',
+    advice: `Run ${READYZ}, or \`etcdctl endpoint health\` for etcd, and follow up the check that fails.`,
+    match: [
+      {
+        phrase: [
+          'readyz check failed',
+          'livez check failed',
+          'healthz check failed',
+          'check failed: readyz',
+          'check failed: livez',
+          'check failed: healthz',
+        ],
+        unless: 'shutdown',
+      },
+      { phrase: ['serving /health false', '/health error'] },
+    ],
+    fallback: true,
+    symptom: true,
+    threshold: { count: 3, lasting: '15s' },
+    harmlessAtStartup: '1m',
+    harmlessAtShutdown: true,
+    severity: 'medium',
+    causes: causedBy(ETCD_FAULTS, 'The health checks include etcd'),
+    examples: {
+      fires: [info('etcd,etcd-readiness check failed: readyz'), warn('"serving /health false; Range fails"')],
+      ignores: [info('shutdown check failed: readyz')],
+    },
+  },
+  {
+    id: 'aggregated-api-down',
+    title: 'An aggregated API is down',
+    summary: 'the aggregated API {subject} stopped answering',
+    explanation:
+      'The server behind this APIService does not answer. Discovery fails in part, which can block namespace deletion.',
+    advice: "Run `kubectl get apiservices | grep False`, then check that service's pods.",
+    component: 'aggregated-api',
+    match: [
+      {
+        phrase: ['failing or missing response from', 'loading OpenAPI spec for', 'Error updating APIService'],
+        regex: String.raw`\bv\d\w{0,12}\.(?<subject>[a-z][\w.-]{1,200})`,
+      },
+      {
+        phrase: ['unable to retrieve the complete list of server APIs', 'stale GroupVersion discovery'],
+        regex: String.raw`(?:APIs|discovery): (?<subject>[\w.-]{1,200})/v\d`,
+        unless: 'dial tcp',
+      },
+    ],
+    gap: '3m',
+    // Installing such a server takes a minute or two of these.
+    threshold: { count: 3, lasting: '1m' },
+    harmlessAtStartup: '2m',
+    severity: 'low',
+    escalate: [{ severity: 'medium', lasting: '5m' }],
+    examples: {
+      fires: [
+        error(
+          'v1beta1.metrics.k8s.io failed with: failing or missing response from https://192.0.2.9:4443: EOF',
+          'metrics.k8s.io',
+        ),
+        error(
+          'unable to retrieve the complete list of server APIs: metrics.k8s.io/v1beta1: the server is currently unable to handle the request',
+          'metrics.k8s.io',
+        ),
+      ],
+      ignores: [info('Adding GroupVersion metrics.k8s.io v1beta1 to ResourceManager')],
+    },
+  },
+  {
+    id: 'undecryptable-data',
+    title: 'Stored objects cannot be decrypted',
+    summary: 'kube-apiserver could not decrypt stored objects',
+    explanation:
+      'Objects in etcd were written with a key that is no longer in the encryption configuration. Lists of them fail.',
+    advice:
+      'Put the old key back in --encryption-provider-config, then rewrite the objects: `kubectl get secrets -A -o json | kubectl replace -f -`.',
+    component: 'kube-apiserver',
+    match: [{ phrase: ['unable to transform key', 'no matching prefix found'] }],
+    gap: '5m',
+    severity: 'high',
+    examples: {
+      fires: [
+        error('failed to list *core.Secret: unable to transform key "/registry/secrets/a/b": no matching prefix found'),
+      ],
+      ignores: [info('successfully rotated DEK')],
+    },
+  },
+];

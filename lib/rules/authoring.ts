@@ -1,0 +1,44 @@
+import type { Cause, MessageExample } from '../model/rule.ts';
+
+// The examples in this folder are synthetic: upstream's wording, with made-up names and documentation addresses.
+function exampleAt(level: MessageExample['level']): (message: string, subject?: string) => MessageExample {
+  return (message, subject) => (subject === undefined ? { level, message } : { level, message, subject });
+}
+export const info = exampleAt('info');
+export const warn = exampleAt('warn');
+export const error = exampleAt('error');
+export const fatal = exampleAt('fatal');
+
+/** A field that names an object as `namespace/name`, in klog's quoting or that of its older logr adapter. */
+export function objectField(key: string): string {
+  return String.raw`\b${key}"?="(?:(?<namespace>[\w.-]+)/)?(?<name>[^"/]{1,253})"`;
+}
+
+/** The kubelet's `pod="namespace/name"`. */
+export const POD = objectField('pod');
+
+/** A request to the Kubernetes API, told from other services' `/api/` paths by its shape. */
+export const API_REQUEST = String.raw`https://[^/\s"]{1,300}/(?:apis/[\w.-]+/v\d|apis?["?]|version["?]|api/v1/(?:namespaces|nodes|pods|services|endpoints|events|secrets|configmaps|persistentvolume|replicationcontrollers))`;
+
+/** One edge from each of several rules, for the same reason. */
+export function causedBy(rules: readonly string[], reason: string, options: Partial<Cause> = {}): Cause[] {
+  return rules.map((rule) => ({ rule, reason, ...options }));
+}
+
+/** The ways in which a component's own death is logged. */
+export const DEATHS = ['oom-kill', 'process-panic', 'fatal-error', 'crash-loop'];
+
+/** What keeps the API from serving a client, as causes of whatever that client then suffers. */
+export function apiTrouble(need: string, options: Partial<Cause> = {}): Cause[] {
+  return [
+    { rule: 'apiserver-unreachable', reason: `${need}, and kube-apiserver could not be reached` },
+    { rule: 'apiserver-timeout', reason: `${need}, and API requests were timing out` },
+    { rule: 'etcd-timeout', reason: `${need}, and etcd was not answering` },
+    { rule: 'etcd-quota-exceeded', reason: `${need}, and etcd was refusing writes` },
+    { rule: 'etcd-no-leader', reason: `${need}, and etcd had no leader` },
+    { rule: 'apiserver-overloaded', reason: `${need}, and requests were being shed` },
+    { rule: 'client-unauthorized', reason: `${need}, and its credentials were rejected`, same: 'reporter' as const },
+    { rule: 'certificate-expired', reason: `${need}, and a certificate had expired`, same: 'reporter' as const },
+    { rule: 'certificate-untrusted', reason: `${need}, and a certificate was not trusted`, same: 'reporter' as const },
+  ].map((cause) => ({ ...cause, ...options }));
+}
