@@ -17,8 +17,11 @@ export const QUOTE = 2048;
 /** Starts a character of a script that puts no spaces between words. */
 export const WIDE = 4096;
 export const LINE_END = 8192;
+export const ESCAPE = 16384;
+/** An ASCII letter, a digit, a hyphen or an underscore. */
+export const IN_ID = 32768;
 /** Never a byte's class. In a shape, it says that the word has a dot inside. */
-export const DOTTED = 16384;
+export const DOTTED = 65536;
 
 export const LETTER = LOWER | UPPER;
 export const ALPHANUMERIC = LETTER | DIGIT;
@@ -27,6 +30,7 @@ export const BLANK = 0x20;
 export const DOUBLE_QUOTE = 0x22;
 export const APOSTROPHE = 0x27;
 export const OPEN_PARENTHESIS = 0x28;
+export const ASTERISK = 0x2a;
 export const COMMA = 0x2c;
 export const DASH = 0x2d;
 export const DOT = 0x2e;
@@ -46,14 +50,16 @@ function buildClasses(): Uint16Array {
   classes.fill(IN_WORD | LOWER | NOT_HEX, 0x80, 0xe0);
   classes.fill(WIDE, 0xe0);
   set('\n', LINE_END);
-  set('0123456789', IN_WORD | DIGIT);
-  set('abcdef', IN_WORD | LOWER);
-  set('ABCDEF', IN_WORD | UPPER);
-  set('ghijklmnopqrstuvwxyz', IN_WORD | LOWER | NOT_HEX);
-  set('GHIJKLMNOPQRSTUVWXYZ', IN_WORD | UPPER | NOT_HEX);
-  set('_$#%+*~^&<>', IN_WORD | NOT_HEX);
-  set('-', IN_WORD | HYPHEN | NOT_HEX);
-  set('/\\@', IN_WORD | LOCATOR | NOT_HEX);
+  set('0123456789', IN_WORD | IN_ID | DIGIT);
+  set('abcdef', IN_WORD | IN_ID | LOWER);
+  set('ABCDEF', IN_WORD | IN_ID | UPPER);
+  set('ghijklmnopqrstuvwxyz', IN_WORD | IN_ID | LOWER | NOT_HEX);
+  set('GHIJKLMNOPQRSTUVWXYZ', IN_WORD | IN_ID | UPPER | NOT_HEX);
+  set('_', IN_WORD | IN_ID | NOT_HEX);
+  set('-', IN_WORD | IN_ID | HYPHEN | NOT_HEX);
+  set('$#%+*~^&<>', IN_WORD | NOT_HEX);
+  set('/@', IN_WORD | LOCATOR | NOT_HEX);
+  set('\\', IN_WORD | LOCATOR | NOT_HEX | ESCAPE);
   set('.:=?', JOINER);
   set("'", JOINER | QUOTE);
   set('"`', QUOTE);

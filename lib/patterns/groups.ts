@@ -19,6 +19,7 @@ import {
   OPENER,
   SPACE,
 } from './byte-classes.ts';
+import { LIKELY_NAME, OUTCOME, VALUE } from './expectation.ts';
 import type { Group, TemplateWriter } from './template-writer.ts';
 import { BOOLEAN, hashWith, rolesOf } from './vocabulary.ts';
 
@@ -44,13 +45,13 @@ export function closeBracket(writer: TemplateWriter, bytes: Buffer, at: number, 
   const hangsOnWord = (classOf(group.before) & ALPHANUMERIC) !== 0;
   const isVariable =
     writer.words === group.wordsBefore ||
-    (group.isValue && writer.words === group.wordsBefore + 1 && writer.last() !== 0x3e) ||
+    (group.expected >= LIKELY_NAME && writer.words === group.wordsBefore + 1 && !writer.followsVariable()) ||
     (group.opener === OPEN_BRACKET && group.wordsBefore <= 1 && precedesLogger(bytes, at + 1, end));
   if (isVariable && !hangsOnWord) writer.closeAsVariable(group);
   else writer.close(closer);
 }
 
-/** Quoted text with no space in it is a name, unless it is a boolean or a key of a JSON object. */
+/** Quoted text with no space in it is a name, unless it is an outcome, a boolean or a key of a JSON object. */
 function holdsName(writer: TemplateWriter, group: Group, next: number): boolean {
   let hash = 0;
   for (let at = group.start + 1; at < writer.length; at++) {
@@ -60,11 +61,11 @@ function holdsName(writer: TemplateWriter, group: Group, next: number): boolean 
   }
   const lead = group.before === BLANK ? writer.bytes[group.start - 2] : group.before;
   const isKey = next === COLON && (lead === OPEN_BRACE || lead === COMMA);
-  return !isKey && (rolesOf(hash) & BOOLEAN) === 0;
+  return !isKey && group.expected !== OUTCOME && (rolesOf(hash) & BOOLEAN) === 0;
 }
 
 /** Writes the quote at `at`. Quotes nest once their escapes are gone, so its neighbours say whether it opens. */
-export function writeQuote(writer: TemplateWriter, bytes: Buffer, at: number, end: number, isValue: boolean): void {
+export function writeQuote(writer: TemplateWriter, bytes: Buffer, at: number, end: number, expected: number): void {
   const quote = bytes[at] as number;
   const last = writer.last();
   const next = classOf(byteAt(bytes, at + 1, end));
@@ -72,11 +73,11 @@ export function writeQuote(writer: TemplateWriter, bytes: Buffer, at: number, en
   const canOpen = last === BLANK || last === EQUALS || (classOf(last) & OPENER) !== 0;
   if (group?.opener !== quote || (canOpen && (next & (SPACE | CLOSER | LINE_END)) === 0)) {
     if (classOf(last) & ALPHANUMERIC && (next & IN_WORD) === 0) writer.punctuation(quote);
-    else writer.open(quote, isValue);
+    else writer.open(quote, expected);
     return;
   }
   const isVariable =
-    group.isValue ||
+    group.expected >= VALUE ||
     writer.words === group.wordsBefore ||
     holdsName(writer, group, byteAfterSpaces(bytes, at + 1, end));
   if (isVariable) writer.closeAsVariable(group);

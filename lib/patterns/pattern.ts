@@ -1,14 +1,27 @@
 import { redactSecrets } from '../redact/secrets.ts';
 import { mask } from './masker.ts';
+import { outlineOf } from './outline.ts';
+
+// A template is a function of the outline alone, and a log has few outlines, so the key of each is remembered. Each
+// slot holds the hash of an outline and its key; a newcomer takes the slot over.
+const SLOTS = 1 << 14;
+const remembered = new Float64Array(2 * SLOTS).fill(-1);
 
 /** A 53-bit hash of the template of the message in `bytes[start, end)`. It depends on those bytes alone. */
 export function patternKeyOf(bytes: Buffer, start: number, end: number): number {
-  return mask(bytes, start, end).hash();
+  const outline = outlineOf(bytes, start, end);
+  const hash = outline.hash();
+  const slot = 2 * (hash & (SLOTS - 1));
+  if (remembered[slot] !== hash) {
+    remembered[slot] = hash;
+    remembered[slot + 1] = mask(outline).hash();
+  }
+  return remembered[slot + 1] as number;
 }
 
 /** The message with `<*>` for its variables. Messages with one key have one template. */
 export function templateOf(bytes: Buffer, start: number, end: number): string {
-  const template = mask(bytes, start, end);
+  const template = mask(outlineOf(bytes, start, end));
   // A secret that is spelt like a word can pass for one.
   return redactSecrets(template.bytes.toString('utf8', 0, template.length));
 }

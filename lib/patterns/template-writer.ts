@@ -1,27 +1,22 @@
 import { BLANK } from './byte-classes.ts';
+import { ANYTHING } from './expectation.ts';
+import { Scratch } from './scratch.ts';
 
 const MAX_DEPTH = 16;
 const NO_RUN = -1;
+const VARIABLE = Buffer.from('<*>');
 
 /**
  * The template being written. Variables with only punctuation between them become one, so that lists of any length and
  * addresses of any form read alike. A group, in brackets or quotes, can be taken back and written as a variable.
  */
-export class TemplateWriter {
-  readonly bytes: Buffer;
-  length = 0;
+export class TemplateWriter extends Scratch {
   /** How many words have been kept. */
   words = 0;
-  private readonly quads: Int32Array;
   /** Where the last variable ends, if only punctuation has followed it. */
   private runEnd = NO_RUN;
   private depth = 0;
   private readonly groups = Array.from({ length: MAX_DEPTH }, () => new Group());
-
-  constructor(capacity: number) {
-    this.quads = new Int32Array(Math.ceil(capacity / 4) + 1);
-    this.bytes = Buffer.from(this.quads.buffer);
-  }
 
   reset(): void {
     this.length = 0;
@@ -56,10 +51,8 @@ export class TemplateWriter {
 
   variable(): void {
     if (this.runEnd === NO_RUN) {
-      this.bytes[this.length] = 0x3c;
-      this.bytes[this.length + 1] = 0x2a;
-      this.bytes[this.length + 2] = 0x3e;
-      this.runEnd = this.length + 3;
+      this.bytes.set(VARIABLE, this.length);
+      this.runEnd = this.length + VARIABLE.length;
     }
     this.length = this.runEnd;
   }
@@ -69,12 +62,12 @@ export class TemplateWriter {
     return this.depth === 0 ? undefined : this.groups[this.depth - 1];
   }
 
-  open(opener: number, isValue: boolean): void {
+  open(opener: number, expected: number): void {
     if (this.depth < MAX_DEPTH) {
       const group = this.groups[this.depth++] as Group;
       group.opener = opener;
       group.before = this.last();
-      group.isValue = isValue;
+      group.expected = expected;
       group.start = this.length;
       group.wordsBefore = this.words;
       group.runEndBefore = this.runEnd;
@@ -102,30 +95,13 @@ export class TemplateWriter {
     if (this.runEnd !== NO_RUN) this.length = this.runEnd;
     else if (this.length > 0 && this.last() === BLANK) this.length--;
   }
-
-  /** 53 bits, from two multiplicative hashes that take four bytes a step. */
-  hash(): number {
-    const { bytes, quads, length } = this;
-    bytes[length] = bytes[length + 1] = bytes[length + 2] = 0;
-    let low = 0x811c9dc5 ^ length;
-    let high = 0x2545f491;
-    for (let index = 0; index << 2 < length; index++) {
-      const quad = quads[index] as number;
-      low = Math.imul(low ^ quad, 0x9e3779b1);
-      low ^= low >>> 15;
-      high = Math.imul(high + quad, 0x85ebca6b);
-      high ^= high >>> 13;
-    }
-    return (Math.imul(high ^ low, 0xc2b2ae35) >>> 11) * 2 ** 32 + (low >>> 0);
-  }
 }
 
 /** An open bracket or quote, with the writer's state just before it. */
 export class Group {
   opener = 0;
   before = 0;
-  /** It stands where a name or a value was expected. */
-  isValue = false;
+  expected = ANYTHING;
   start = 0;
   wordsBefore = 0;
   runEndBefore = NO_RUN;

@@ -23,6 +23,8 @@ export const PROSE_KEY = 512;
 export const ORDINARY = 1024;
 /** Starts or ends hyphenated English, such as `re-queuing` or `read-only`. */
 export const AFFIX = 2048;
+/** As a key, its value is data, however it is spelt. */
+export const DATA_KEY = 4096;
 
 const WORDS: readonly (readonly [role: number, words: string])[] = [
   [UNIT, 'b kb mb gb tb pb kib mib gib tib ki mi gi ti k m g byte bytes kbytes mbytes bit bits kbps mbps gbps'],
@@ -33,7 +35,7 @@ const WORDS: readonly (readonly [role: number, words: string])[] = [
   [CALENDAR, 'january february march april june july august september october november december'],
   [CALENDAR, 'monday tuesday wednesday thursday friday saturday sunday'],
   [ABSENT, 'null nil <nil> <null> <none> <unknown> nan localhost'],
-  [TERM, 'i/o input/output read/write and/or tcp/ip x509 k8s k3s http2 oauth2 base64 utf8 utf-8 s3 ec2 etcd3 e.g i.e'],
+  [TERM, 'i/o input/output read/write and/or tcp/ip e.g i.e'],
   [BOOLEAN, 'true false yes no on off'],
   [NAMES_NEXT, 'user username ruser logname host hostname rhost namespace tenant'],
   [POINTS_AT_NEXT, 'for from to on in at of by with via into as named name tcp udp lookup'],
@@ -42,8 +44,9 @@ const WORDS: readonly (readonly [role: number, words: string])[] = [
   [POINTS_AT_NEXT, 'table file directory device interface account group role project worker task unit release'],
   [CREDENTIAL, 'password publickey login logon logout authentication credentials'],
   [FOR, 'for'],
+  [DATA_KEY, 'name id uid owner node pod password passwd passphrase token secret'],
   [PROSE_KEY, 'msg message err error reason cause desc description detail details exception warning'],
-  [PROSE_KEY, 'state status result outcome phase action event op operation level severity'],
+  [PROSE_KEY, 'state status condition result outcome phase action op level severity'],
   [ORDINARY, 'a an the this that and or but if as at by for from in into of on to with without via when while because'],
   [ORDINARY, 'is are was were be has have had does did do can cannot could may must should will would not no'],
   [ORDINARY, "can't doesn't isn't hasn't didn't won't already still now only also up down"],

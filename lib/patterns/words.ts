@@ -1,5 +1,6 @@
 import {
   ALPHANUMERIC,
+  ASTERISK,
   byteAfterSpaces,
   byteAt,
   COLON,
@@ -19,22 +20,8 @@ import {
   SPACE,
   UPPER,
 } from './byte-classes.ts';
+import { ANYTHING, LIKELY_NAME, MAYBE_NAME, MAYBE_VALUE, NAME, NAME_VALUE, VALUE } from './expectation.ts';
 import { ABSENT, AFFIX, BOOLEAN, CALENDAR, hashWith, ORDINARY, rolesOf, TERM, UNIT } from './vocabulary.ts';
-
-// What the text so far says of the next word.
-export const ANYTHING = 0;
-/** After a preposition or a noun such as `pod`. */
-export const MAYBE_NAME = 1;
-/** After `key:` with no space. */
-export const MAYBE_VALUE = 2;
-/** After `user:`, which may as well end a clause. */
-export const LIKELY_NAME = 3;
-/** After `user`. */
-export const NAME = 4;
-/** After `key=`. */
-export const VALUE = 5;
-/** After `user=`. */
-export const NAME_VALUE = 6;
 
 /** One word of a message, as the scanner found it. */
 export class Word {
@@ -53,6 +40,7 @@ const UNDERSCORE = 0x5f;
 const GENERATED_SUFFIX_LENGTH = 5;
 const VOWELS = new Set(Buffer.from('aeiouy'));
 const VERB_ENDINGS = ['ed', 'ing', 'able', 'tion'].map((ending) => Buffer.from(ending));
+const FAULT_ENDINGS = ['Exception', 'Error'].map((ending) => Buffer.from(ending));
 
 function rolesBetween(bytes: Buffer, start: number, end: number): number {
   let hash = 0;
@@ -61,22 +49,31 @@ function rolesBetween(bytes: Buffer, start: number, end: number): number {
 }
 
 /** `user created` and `host unreachable` name nobody. */
-function readsAsEnglish(bytes: Buffer, { start, end, roles }: Word): boolean {
-  if (roles & ORDINARY) return true;
-  for (const ending of VERB_ENDINGS) {
-    let matched = 0;
-    while (matched < ending.length && bytes[end - ending.length + matched] === ending[matched]) matched++;
-    if (matched === ending.length && end - start > ending.length + 2) return true;
-  }
-  return false;
+function readsAsEnglish(bytes: Buffer, word: Word): boolean {
+  return (word.roles & ORDINARY) !== 0 || endsWith(bytes, word, VERB_ENDINGS);
 }
 
-/** `java.io.IOException` and `Intent.SCREEN_ON` are code; `db.example.com` and `app.log` are not. */
-function endsAsIdentifier(bytes: Buffer, { end }: Word): boolean {
+function endsWith(bytes: Buffer, { start, end }: Word, endings: readonly Buffer[]): boolean {
+  return endings.some(
+    (ending) => end - start > ending.length + 2 && ending.compare(bytes, end - ending.length, end) === 0,
+  );
+}
+
+/**
+ * `Client.Timeout`, `java.io.IOException` and `intent.action.SCREEN_ON` are code. Hosts, files, packages and Go's
+ * `*core.Pod` are data.
+ */
+function isIdentifier(bytes: Buffer, word: Word): boolean {
+  if (bytes[word.start] === ASTERISK) return false;
   let shape = 0;
-  for (let at = end - 1; bytes[at] !== DOT; at--)
-    shape |= bytes[at] === UNDERSCORE ? LOWER : classOf(bytes[at] as number);
-  return (shape & LETTER) === LETTER;
+  let hasUnderscore = false;
+  let dot = word.end - 1;
+  for (; bytes[dot] !== DOT; dot--) {
+    shape |= classOf(bytes[dot] as number);
+    hasUnderscore ||= bytes[dot] === UNDERSCORE;
+  }
+  if ((shape & LETTER) === UPPER) return hasUnderscore;
+  return (shape & UPPER) !== 0 && (bytes.indexOf(DOT, word.start) === dot || endsWith(bytes, word, FAULT_ENDINGS));
 }
 
 function isHyphenatedName(bytes: Buffer, { start, end, expected }: Word): boolean {
@@ -87,7 +84,7 @@ function isHyphenatedName(bytes: Buffer, { start, end, expected }: Word): boolea
   let hasVowel = false;
   for (; bytes[last] !== DASH; last--) hasVowel ||= VOWELS.has((bytes[last] as number) | 0x20);
   if (!hasVowel && end - last - 1 === GENERATED_SUFFIX_LENGTH) return true;
-  if (expected === ANYTHING && first === last) return false;
+  if (expected < MAYBE_NAME && first === last) return false;
   return ((rolesBetween(bytes, start, first) | rolesBetween(bytes, last + 1, end)) & AFFIX) === 0;
 }
 
@@ -116,12 +113,13 @@ export function isVariable(bytes: Buffer, word: Word, limit: number): boolean {
   if (roles & TERM) return false;
   if (shape & (DIGIT | LOCATOR) || end - start > LONGEST_WORD) return true;
   const next = byteAt(bytes, end, limit);
-  if (next === EQUALS) return word.expected >= VALUE;
+  // A key stays, but flags come and go like the items of a list.
+  if (next === EQUALS) return word.expected >= VALUE || bytes[start] === DASH;
   if (roles & ABSENT || (roles & UNIT && word.followsVariable)) return true;
   if (roles & CALENDAR && shape & UPPER) return true;
   if ((shape & NOT_HEX) === 0 && end - start >= SHORTEST_HEX_ID) return true;
   if (word.expected > MAYBE_NAME && isExpectedVariable(bytes, word, next, limit)) return true;
-  if (shape & DOTTED) return next !== OPEN_PARENTHESIS && !endsAsIdentifier(bytes, word);
+  if (shape & DOTTED) return next !== OPEN_PARENTHESIS && !isIdentifier(bytes, word);
   if ((shape & HYPHEN) === 0) return false;
   const isKey = next === COLON && (classOf(byteAt(bytes, end + 1, limit)) & ALPHANUMERIC) !== 0;
   return !isKey && isHyphenatedName(bytes, word);
