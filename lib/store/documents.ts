@@ -37,10 +37,15 @@ export async function getIntact<T>(store: ObjectStore, key: string, schema: z.Zo
 }
 
 /** For a document whose damage must not pass for its absence. */
-export async function getOrThrow<T>(store: ObjectStore, key: string, schema: z.ZodType<T>): Promise<T | undefined> {
+export async function getOrThrow<T>(
+  store: ObjectStore,
+  key: string,
+  schema: z.ZodType<T>,
+): Promise<{ etag: string; value: T } | undefined> {
   const document = await getDocument(store, key, schema);
-  if (document && document.value === undefined) throw new Error(`The stored document ${key} is damaged`);
-  return document?.value;
+  if (!document) return undefined;
+  if (document.value === undefined) throw new Error(`The stored document ${key} is damaged`);
+  return { etag: document.etag, value: document.value };
 }
 
 export async function putDocument(

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, renameSync, rmSync, type Stats, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { UsageError } from '../model/errors.ts';
@@ -40,6 +40,17 @@ function infoOf(key: string, stats: Stats | undefined): ObjectInfo | undefined {
   if (!stats?.isFile()) return undefined;
   const modifiedAt = Math.round(stats.mtimeMs);
   return { key, size: stats.size, modifiedAt, etag: `${modifiedAt.toString(16)}-${stats.size.toString(16)}` };
+}
+
+function moveFile(from: string, to: string, triesLeft = 3): void {
+  try {
+    mkdirSync(dirname(to), { recursive: true });
+    renameSync(from, to);
+  } catch (error) {
+    // Another process may have removed the folder, finding it empty.
+    if (codeOf(error) !== 'ENOENT' || triesLeft === 0) throw error;
+    moveFile(from, to, triesLeft - 1);
+  }
 }
 
 /** Objects as plain files. Several processes can share the folder. Locks, drafts and metadata are under `.store`. */
@@ -87,8 +98,7 @@ export function openFolderStore(folder: string): ObjectStore {
     utimesSync(draft, time, time);
     const next = stat(key, draft);
     if (next && Object.keys(metadata).length > 0) writeFileSync(metadataFileOf(next), JSON.stringify(metadata));
-    mkdirSync(dirname(fileOf(key)), { recursive: true });
-    renameSync(draft, fileOf(key));
+    moveFile(draft, fileOf(key));
     if (old && old.etag !== next?.etag) rmSync(metadataFileOf(old), { force: true });
     return true;
   }
@@ -143,6 +153,8 @@ export function openFolderStore(folder: string): ObjectStore {
         rmSync(fileOf(key), { force: true });
         if (old) rmSync(metadataFileOf(old), { force: true });
       });
+      // A folder is only part of its files' keys, so it goes with the last of them.
+      if (key.includes('/')) await rmdir(dirname(fileOf(key))).catch(() => undefined);
     },
     async list(prefix, { after = '', limit = MAX_PAGE } = {}) {
       const slash = prefix.lastIndexOf('/');

@@ -18,6 +18,7 @@ const compact = (day: string): string => day.replaceAll('-', '');
 export const keys = {
   rules: 'rules.yaml',
   ledger: 'nightly.json',
+  responses: 'responses/',
 
   archive: (id: string): string => `archives/${id}/`,
   journal: (id: string): string => `archives/${id}/journal.json.gz`,
@@ -41,7 +42,8 @@ export const keys = {
   projectReports: (day: string): string => `reports/projects/${day}/`,
   report: (day: string, project?: string): string =>
     project === undefined ? `reports/all/${day}.json` : `reports/projects/${day}/${projectSegment(project)}.json`,
-  baseline: (project: string): string => `baselines/${projectSegment(project)}.json`,
+  baseline: (project: string): string => `baselines/runs/${projectSegment(project)}.json`,
+  knownPatterns: (project: string): string => `baselines/patterns/${projectSegment(project)}.json`,
 
   requests: 'requests/',
   request: (idStem: string): string => `requests/${idStem}.json`,

@@ -115,9 +115,13 @@ export function decodeKey(encoded: string): string {
 
 const answerSchema = z.object({ $metadata: z.object({ httpStatusCode: z.number() }) });
 
-/** A fault in one line. S3's answer to a HEAD has no body, so there the status is all that is known. */
+/** A fault in one line, fit for a log. S3's answer to a HEAD has no body, so there the status is all that is known. */
 export function describeFault(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
+  // A parser's message can quote what it was reading, so only the place is given.
+  if (/^(Syntax|Type|Range|Zod)Error$/.test(error.name) && !('code' in error)) {
+    return `${error.name} ${/^ +(at .*:\d+\)?)$/m.exec(error.stack ?? '')?.[1] ?? ''}`.trim();
+  }
   const status = answerSchema.safeParse(error).data?.$metadata.httpStatusCode;
   const text = error.message || ('code' in error ? String(error.code) : error.name);
   return status === undefined ? text : `S3 answered ${status} ${STATUS_CODES[status]} (${text})`;

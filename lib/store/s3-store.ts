@@ -42,7 +42,7 @@ const MAX_SOCKETS = 512;
 /** Bounds a request that is never silent for long, such as a 5 MiB part on a slow link. */
 const REQUEST_TIMEOUT_MS = 120_000;
 
-function clientOf({ endpoint, timeoutMs }: Connection): S3Client {
+function newClient({ endpoint, timeoutMs }: Connection): S3Client {
   // The SDK is pinned to a release that supports Node 20, so its notice about later releases is noise.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const agent = { keepAlive: true, maxSockets: MAX_SOCKETS };
@@ -61,6 +61,16 @@ function clientOf({ endpoint, timeoutMs }: Connection): S3Client {
       httpsAgent: agent,
     },
   });
+}
+
+const clients = new Map<string, S3Client>();
+
+/** Kept for the life of the process, so that a warm function reuses its connections. */
+function clientOf(connection: Connection): S3Client {
+  const name = JSON.stringify(connection);
+  const client = clients.get(name) ?? newClient(connection);
+  clients.set(name, client);
+  return client;
 }
 
 /** Some servers list milliseconds, while an object's own headers give whole seconds. */

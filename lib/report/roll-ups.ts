@@ -1,0 +1,98 @@
+import pMap from 'p-map';
+import * as z from 'zod';
+import { countSchema, SCHEMA_VERSION } from '../model/common.ts';
+import { digestSchema } from '../model/digest.ts';
+import { uploadDayOf, uploadHourOf } from '../store/archive-id.ts';
+import { CONCURRENCY, getDocument, getIntact, putDocument } from '../store/documents.ts';
+import { keys, nameIn } from '../store/keys.ts';
+import { listAll, type ObjectInfo, type ObjectStore } from '../store/object-store.ts';
+import { groupsOf, mergeTallies, sum, type Tally, tallyOf, tallySchema } from './tally.ts';
+
+/** About one upload in this many refreshes its hour's roll-up, so a reader has about this many digests left to read. */
+const REFRESH_EVERY = 32;
+/** Below this, reading an hour's digests costs no more than looking for its roll-up. */
+const FEW_DIGESTS = 8;
+const DIGESTS_IN_MEMORY = 256;
+const HOURS_AT_ONCE = 2;
+
+const rollUpSchema = z.object({
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  tallies: z.array(tallySchema),
+  /** Digests that did not fit their schema. */
+  damaged: countSchema,
+});
+export type RollUp = Omit<z.infer<typeof rollUpSchema>, 'schemaVersion'>;
+
+/** It holds while each digest that it `covers` still has that ETag, and newer digests can be added to it. */
+const hourRollUpSchema = rollUpSchema.extend({ covers: z.record(z.string(), z.string()) });
+/** It holds while the day's stamp does. */
+const dayRollUpSchema = rollUpSchema.extend({ stamp: z.string() });
+
+export const EMPTY_ROLL_UP: RollUp = { tallies: [], damaged: 0 };
+
+async function addDigests(results: ObjectStore, start: RollUp, digests: readonly ObjectInfo[]): Promise<RollUp> {
+  let { tallies, damaged } = start;
+  for (let at = 0; at < digests.length; at += DIGESTS_IN_MEMORY) {
+    const read = async ({ key }: ObjectInfo): Promise<Tally[]> => {
+      const document = await getDocument(results, key, digestSchema);
+      if (document && !document.value) damaged++;
+      return document?.value ? [tallyOf(document.value)] : [];
+    };
+    const batch = await pMap(digests.slice(at, at + DIGESTS_IN_MEMORY), read, { concurrency: CONCURRENCY });
+    tallies = mergeTallies([...tallies, ...batch.flat()]);
+  }
+  return { tallies, damaged };
+}
+
+async function rollUpHour(results: ObjectStore, key: string, digests: ObjectInfo[], save: boolean): Promise<RollUp> {
+  if (digests.length < FEW_DIGESTS) return addDigests(results, EMPTY_ROLL_UP, digests);
+  const covers = Object.fromEntries(digests.map((digest) => [nameIn(digest.key), digest.etag]));
+  const stored = await getIntact(results, key, hourRollUpSchema);
+  const holds = stored && Object.entries(stored.covers).every(([id, etag]) => covers[id] === etag);
+  const missing = holds ? digests.filter((digest) => !(nameIn(digest.key) in stored.covers)) : digests;
+  const rollUp = await addDigests(results, holds ? stored : EMPTY_ROLL_UP, missing);
+  if (save && missing.length > 0) await putDocument(results, key, { schemaVersion: SCHEMA_VERSION, ...rollUp, covers });
+  return rollUp;
+}
+
+/** Called after each upload is stored. It keeps a busy day quick to read before its nightly run. */
+export async function maintainRollUp(results: ObjectStore, id: string): Promise<void> {
+  // These digits of an id are a hash of the upload.
+  if (Number.parseInt(id.slice(19, 23), 16) % REFRESH_EVERY !== 0) return;
+  const [day, hour] = [uploadDayOf(id), uploadHourOf(id)];
+  await rollUpHour(results, keys.rollUp(day, hour), await listAll(results, keys.digests(day, hour)), true);
+}
+
+export interface RollUpOptions {
+  /** Store what had to be computed. The API may not write. */
+  save?: boolean;
+  /** Check against the digests even if the stamp stands. */
+  verify?: boolean;
+}
+
+/** All of a day's digests, added up. `stamp` must have been read before this call. */
+export async function rollUpDay(
+  results: ObjectStore,
+  day: string,
+  stamp: string | undefined,
+  { save = false, verify = false }: RollUpOptions,
+): Promise<RollUp> {
+  const key = keys.rollUp(day, 'day');
+  if (!verify) {
+    if (stamp === undefined) return EMPTY_ROLL_UP;
+    const stored = await getIntact(results, key, dayRollUpSchema);
+    if (stored?.stamp === stamp) return stored;
+  }
+  const hourOf = (digest: ObjectInfo): string => uploadHourOf(nameIn(digest.key));
+  const hours = groupsOf(await listAll(results, keys.digests(day)), hourOf);
+  // Quiet hours are read together, as one batch.
+  const busy = hours.filter(({ length }) => length >= FEW_DIGESTS);
+  const quiet = hours.filter(({ length }) => length < FEW_DIGESTS).flat();
+  const parts = await pMap(busy, (hour) => rollUpHour(results, keys.rollUp(day, hourOf(hour[0])), hour, save), {
+    concurrency: HOURS_AT_ONCE,
+  });
+  const tallies = mergeTallies(parts.flatMap((part) => part.tallies));
+  const rollUp = await addDigests(results, { tallies, damaged: sum(parts, ({ damaged }) => damaged) }, quiet);
+  if (save && stamp !== undefined) await putDocument(results, key, { schemaVersion: SCHEMA_VERSION, ...rollUp, stamp });
+  return rollUp;
+}
