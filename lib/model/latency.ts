@@ -35,8 +35,12 @@ function addToBucket(sketch: Sketch, bucket: number, count: number): void {
   sketch.buckets.set(bucket, (sketch.buckets.get(bucket) ?? 0) + count);
 }
 
+export function bucketOf(ms: number): number {
+  return Math.ceil(Math.log(Math.max(ms, SMALLEST_MS)) / LOG_GAMMA);
+}
+
 export function addToSketch(sketch: Sketch, ms: number): void {
-  addToBucket(sketch, Math.ceil(Math.log(Math.max(ms, SMALLEST_MS)) / LOG_GAMMA), 1);
+  addToBucket(sketch, bucketOf(ms), 1);
   if (ms > sketch.maxMs) sketch.maxMs = ms;
 }
 

@@ -10,6 +10,8 @@ export interface RecordView {
   readonly offset: number;
   /** Epoch milliseconds, or NaN. Provisional while the log's year is unknown: see `Retime`. */
   readonly time: number;
+  /** `time`, or for a record with none, that of the log's last record that had one. */
+  readonly lastTime: number;
   readonly level: LevelRank;
   /** The name of the format that the record is in, such as `klog`, `klog-json` or `go-panic`. */
   readonly format: string;

@@ -1,0 +1,33 @@
+import type { AnalyzeOptions } from '../lib/analyze/options.ts';
+import type { Input } from '../lib/model/input.ts';
+import type { Result } from '../lib/model/result.ts';
+import { formatBytes, plural } from '../lib/render/format.ts';
+import { openInput } from './open-input.ts';
+import { startProgress } from './output.ts';
+
+/** Opens the input that a command was given, and shows progress while `read` works through it. */
+export async function readInput(
+  path: string,
+  how: {
+    options: AnalyzeOptions;
+    rereadable?: boolean;
+    read(input: Input, options: AnalyzeOptions, done: () => void): Promise<Result>;
+  },
+): Promise<Result> {
+  const { input, source, close } = await openInput(path, { rereadable: how.rereadable });
+  const progress = startProgress('Reading');
+  const onProgress: AnalyzeOptions['onProgress'] = ({ inputBytes, unpackedBytes, members }) => {
+    const share = source.size ? `${Math.min(100, Math.floor((100 * inputBytes) / source.size))}%, ` : '';
+    progress.update(`${share}${formatBytes(unpackedBytes)} in ${plural(members, 'file')}`);
+  };
+  try {
+    return await how.read(
+      input,
+      { ...how.options, source, onProgress: process.stderr.isTTY ? onProgress : undefined },
+      progress.stop,
+    );
+  } finally {
+    progress.stop();
+    await close();
+  }
+}

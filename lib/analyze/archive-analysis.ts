@@ -1,0 +1,156 @@
+import { type PathPlacement, placementOf } from '../archive/layouts.ts';
+import type { Member } from '../archive/sink.ts';
+import type { Detector } from '../detect/detector.ts';
+import type { FileSink, Section } from '../framing/log-sink.ts';
+import { isoOrNull, type Problem } from '../model/common.ts';
+import { levelCountsOf, UNKNOWN } from '../model/level.ts';
+import type { Retime } from '../model/record-view.ts';
+import type { Redactor } from '../redact/redactor.ts';
+import { ArchiveTally } from '../summary/archive-tally.ts';
+import { LogTally, SUMMARY_PHRASES } from '../summary/log-tally.ts';
+import { Copies } from './copies.ts';
+import { type EndedLog, LogAnalysis, type Prefilter } from './log-analysis.ts';
+import { PhraseMatcher } from './phrase-matcher.ts';
+import { Problems } from './problems.ts';
+import type { ArchiveSink } from './read-members.ts';
+import { Years } from './years.ts';
+
+/** What became known of a log only at its end, or the archive's. A second reading needs it from the start. */
+export interface LogConclusion {
+  component: string;
+  records: number;
+  settle: Retime | undefined;
+}
+
+export interface ArchiveSettings {
+  detector: Detector;
+  redact: Redactor;
+  uploadedAt: number;
+  maxRecordBytes: number;
+  /** Filled in by ordinal, for the logs that count. */
+  conclusions?: Map<number, LogConclusion>;
+}
+
+/** Logs wait for a neighbour's year or for a second copy until they hold about this many table entries, some 30 MB. */
+const MOST_WAITING_ENTRIES = 200_000;
+const ENTRIES_PER_LOG = 30;
+
+function placementIn(file: PathPlacement, section: Section | undefined): PathPlacement {
+  if (!section) return { ...file };
+  const { namespace = file.namespace, pod = file.pod, container = file.container, node = file.node, program } = section;
+  return { ...file, namespace, pod, container, node, program };
+}
+
+/** Receives an archive's files, and sums up each log once its year, its component and its copies are known. */
+export class ArchiveAnalysis implements ArchiveSink {
+  readonly tally = new ArchiveTally();
+  readonly problems: Problems;
+  /** Whether any record had a time, a level or a known format. */
+  sawLog = false;
+  private readonly prefilter: Prefilter;
+  private readonly years: Years;
+  private readonly copies = new Copies();
+  private waiting: EndedLog[] = [];
+  private waitingEntries = 0;
+  private logs = 0;
+
+  constructor(private readonly settings: ArchiveSettings) {
+    const { phrases } = settings.detector;
+    this.prefilter = { matcher: new PhraseMatcher([...phrases, ...SUMMARY_PHRASES]), detectorPhrases: phrases.length };
+    this.problems = new Problems(settings.redact);
+    this.years = new Years(settings.uploadedAt);
+  }
+
+  openFile({ path: rawPath, modifiedAt }: Member): FileSink {
+    const { detector, redact, maxRecordBytes } = this.settings;
+    const path = redact(rawPath);
+    const logsBefore = this.logs;
+    const file = placementOf(path);
+    return {
+      openLog: (section) => {
+        const placement = placementIn(file, section);
+        const origin = { ordinal: this.logs++, path, section: section && redact(section.name), placement, modifiedAt };
+        return new LogAnalysis(origin, new LogTally(this.tally.patterns), detector.watch(), this.prefilter, (log) =>
+          this.receive(log),
+        );
+      },
+      end: (tolls, whyNoLog) => {
+        this.tally.addTolls(tolls);
+        if (this.logs === logsBefore) this.tally.files.skip(path, whyNoLog);
+        if (tolls.cutRecords === 0) return;
+        const message = `Records longer than the limit of ${maxRecordBytes} bytes (maxRecordBytes) were cut: ${tolls.cutRecords}.`;
+        this.problem({ code: 'record-too-long', message, path });
+      },
+    };
+  }
+
+  skip(path: string, reason: string): void {
+    this.tally.files.skip(this.settings.redact(path), this.settings.redact(reason));
+  }
+
+  problem(problem: Problem): void {
+    this.problems.add(problem);
+  }
+
+  /** Concludes the logs that are still waiting. */
+  flush(): void {
+    const originals = this.copies.originalsOf(this.waiting.map(({ analysis }) => analysis));
+    for (const log of this.waiting) {
+      const original = originals.get(log.analysis);
+      const { path, section } = log.analysis.origin;
+      if (original === undefined) this.conclude(log);
+      else this.tally.files.skip(path, `a second copy of ${original}`, section);
+    }
+    this.waiting = [];
+    this.waitingEntries = 0;
+  }
+
+  private receive(log: EndedLog): void {
+    const { tally, origin } = log.analysis;
+    this.tally.patterns.close(tally.patterns);
+    if (!log.clock.provisional && !Number.isNaN(tally.end)) this.years.noteDated(tally.end);
+    if (log.clock.provisional || origin.placement.mayHaveTwin) {
+      this.waiting.push(log);
+      this.waitingEntries += ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.buckets.size;
+      if (this.waitingEntries > MOST_WAITING_ENTRIES) this.flush();
+    } else this.conclude(log);
+  }
+
+  private conclude(log: EndedLog): void {
+    const { analysis, clock, wrapper } = log;
+    const { tally, origin } = analysis;
+    const { path, section, placement } = origin;
+    if (clock.provisional) analysis.retime(this.years.settle(log));
+
+    const { redact } = this.settings;
+    const format = tally.format();
+    const identity = tally.identity.conclude(path, placement, placement.program, format);
+    const component = redact(identity.component);
+    const [namespace, pod, container, node] = [
+      placement.namespace,
+      placement.pod,
+      placement.container,
+      placement.node,
+    ].map((name) => (name && section ? redact(name.slice(0, 253)) : name));
+    const previous = placement.previous || this.copies.isEarlierRun(placement) || undefined;
+    const { records, start, end } = tally;
+    const place = { path, section, component, namespace, pod, container, node, previous };
+    this.sawLog ||= format !== 'text' || !Number.isNaN(start) || tally.levels[UNKNOWN] !== records;
+
+    this.tally.merge(tally, path, component);
+    this.tally.files.add({
+      ...place,
+      status: 'parsed',
+      format,
+      wrapper,
+      version: identity.version,
+      records,
+      levels: levelCountsOf(tally.levels),
+      start: isoOrNull(start),
+      end: isoOrNull(end),
+      timeBasis: clock.basis,
+    });
+    analysis.watcher.close({ ...place, records, start, end });
+    this.settings.conclusions?.set(origin.ordinal, { component, records, settle: analysis.settle });
+  }
+}

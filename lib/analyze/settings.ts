@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import type { ReaderSettings } from '../framing/router.ts';
+import { UsageError } from '../model/errors.ts';
+import { type Limits, limitsSchema } from '../model/limits.ts';
+import { type Redactor, redactSecrets } from '../redact/redactor.ts';
+import { FIRST_YEAR, LAST_YEAR } from '../time/stamp.ts';
+import { zoneOf } from '../time/zone.ts';
+import type { AnalyzeOptions } from './options.ts';
+
+const optionsSchema = z.object({
+  year: z.number().int().min(FIRST_YEAR).max(LAST_YEAR).optional(),
+  timezone: z.string().optional(),
+  limits: limitsSchema.strict().prefault({}),
+});
+
+export interface Settings {
+  limits: Limits;
+  reader: ReaderSettings;
+  redact: Redactor;
+}
+
+/** Checks the options that decide how an input is read, and fills in their defaults. */
+export function settingsOf(options: AnalyzeOptions): Settings {
+  const parsed = optionsSchema.safeParse(options);
+  if (!parsed.success) {
+    throw new UsageError(parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
+  }
+  const { year, timezone, limits } = parsed.data;
+  return {
+    limits,
+    reader: {
+      year,
+      zone: timezone === undefined ? undefined : zoneOf(timezone),
+      maxRecordBytes: limits.maxRecordBytes,
+    },
+    redact: options.redact ?? redactSecrets,
+  };
+}

@@ -1,0 +1,159 @@
+import { Header } from '../formats/format.ts';
+import { goPanic } from '../formats/go-panic.ts';
+import { KLOG_HEADER, klog } from '../formats/klog.ts';
+import type { Line } from '../formats/line.ts';
+import { pythonTraceback } from '../formats/python-traceback.ts';
+import { scanKnownFormats } from '../formats/registry.ts';
+import { text } from '../formats/text.ts';
+import { UNKNOWN, WARN } from '../model/level.ts';
+import { LogClock } from '../time/log-clock.ts';
+import { isProvisional } from '../time/provisional.ts';
+import { NO_TIME } from '../time/stamp.ts';
+import { yearHintIn } from '../time/year-hint.ts';
+import { continues, EXCEPTION_LINE } from './continuation.ts';
+import { FramedRecord } from './framed-record.ts';
+import type { LogSink, Tolls } from './log-sink.ts';
+import { RecordBuffer } from './record-buffer.ts';
+import type { ReaderSettings } from './router.ts';
+import type { Wrapping } from './wrappers/wrapper.ts';
+
+/** stern, docker compose and CI runners put a label before each line. */
+const LABEL_BEFORE_KLOG = new RegExp(String.raw`^(?:[^\s"]{1,100} +){1,6}?(?=${KLOG_HEADER})`);
+/** A record's lines are written at once, so their wrappers' times are this close. */
+const LONGEST_GAP_MS = 1500;
+
+/** Gathers one log's lines into records, and gives each its time. */
+export class Assembler {
+  private readonly record = new FramedRecord();
+  private readonly buffer: RecordBuffer;
+  private readonly clock: LogClock;
+  /** The header of the line at hand, until it proves to begin a record. */
+  private next = new Header(text);
+  private wrapper: string | undefined;
+  private isOpen = false;
+  // Of the open record.
+  private firstLineLength = 0;
+  private wrapperTime = Number.NaN;
+  private wasIndented = false;
+  private inTraceback = false;
+
+  constructor(
+    private readonly sink: LogSink,
+    settings: ReaderSettings,
+    private readonly tolls: Tolls,
+  ) {
+    this.buffer = new RecordBuffer(this.record, settings.maxRecordBytes);
+    this.clock = new LogClock(settings, (settle) => {
+      this.record.time = settle(this.record.time);
+      this.record.lastTime = settle(this.record.lastTime);
+      sink.retime(settle);
+    });
+  }
+
+  /** The line is not blank. */
+  add(line: Line, wrapping: Wrapping): void {
+    this.wrapper ??= wrapping.name;
+    const isIndented = line.isIndented();
+    if (isIndented ? this.takeIndented(line) : this.take(line, wrapping)) return;
+
+    this.flush();
+    const { record } = this;
+    const header = this.next;
+    this.next = record.header;
+    record.header = header;
+    record.line = line.number;
+    record.offset = line.offset;
+    record.level = header.level === UNKNOWN ? wrapping.level : header.level;
+    record.time = this.clock.timeOf(header.stamp, wrapping.stamp);
+    this.buffer.begin(line);
+    this.isOpen = true;
+    this.firstLineLength = line.end - line.start;
+    this.wrapperTime = wrapping.stamp.kind === NO_TIME ? Number.NaN : wrapping.stamp.ms;
+    this.wasIndented = isIndented;
+    this.inTraceback = header.format === pythonTraceback;
+  }
+
+  /** Takes note of a real time that the file states outside its records. */
+  learn(time: number): void {
+    this.clock.learn(time, 'content');
+  }
+
+  /** Another log's line came. The open record ends here, keeping the file's order, unless it must have more lines. */
+  pause(): void {
+    if (!this.isOpen) return;
+    const { bytes, end, header } = this.record;
+    const tail = bytes.toString('latin1', Math.max(this.record.start, end - 4), end);
+    const isUnfinished =
+      header.format === klog &&
+      (end - this.record.start > this.firstLineLength ? tail !== ' END' : /\):$|=<$/.test(tail));
+    if (!isUnfinished && !this.inTraceback && header.format !== goPanic) this.flush();
+  }
+
+  end(): void {
+    this.flush();
+    this.sink.end(this.clock, this.wrapper);
+  }
+
+  /** Adds an indented line to the open record, or else scans it into `next`. */
+  private takeIndented(line: Line): boolean {
+    const { format, stamp } = this.record.header;
+    const isAfterRecord = this.isOpen && !this.wasIndented && (format !== text || stamp.kind !== NO_TIME);
+    if (isAfterRecord && format.continuation !== 'none') return this.buffer.append(line);
+
+    // A whole log may be indented, as when it is pasted into a report.
+    const { bytes, start, end } = line;
+    while (line.isIndented()) line.advance(1);
+    if (scanKnownFormats(line, this.next)) return false;
+    if (this.isOpen && format.continuation !== 'none') {
+      if (!(this.wasIndented && line.startsWith('Trace['))) line.view(bytes, start, end);
+      return this.buffer.append(line);
+    }
+    this.scanAsText(line);
+    return false;
+  }
+
+  /** Adds an unindented line to the open record, or else scans it into `next`. */
+  private take(line: Line, wrapping: Wrapping): boolean {
+    const { header, level } = this.record;
+    if (scanKnownFormats(line, this.next)) {
+      if (!this.isOpen) return false;
+      if (this.next.repeatedPrefix > 0) return this.buffer.appendAfterPrefix(line, this.next.repeatedPrefix);
+      if (this.next.format !== pythonTraceback || header.format.continuation === 'none') return false;
+      const isChained = header.format === pythonTraceback && this.buffer.endsWith(':');
+      this.inTraceback = level >= WARN || isChained;
+      return this.inTraceback && this.buffer.append(line);
+    }
+    if (this.isOpen && header.format === klog && line.startsWith('Trace[')) return this.buffer.append(line);
+    if (this.isOpen && this.inTraceback && EXCEPTION_LINE.test(line.head())) {
+      this.inTraceback = false;
+      if (header.format === pythonTraceback) header.patternBytes = line.bytes.subarray(line.start, line.end);
+      return this.buffer.append(line);
+    }
+    const label = line.head().includes('] ') ? LABEL_BEFORE_KLOG.exec(line.head())?.[0] : undefined;
+    if (label) line.advance(label.length);
+    if (label && scanKnownFormats(line, this.next)) return false;
+
+    this.scanAsText(line);
+    const isLater = wrapping.stamp.kind !== NO_TIME && wrapping.stamp.ms - this.wrapperTime > LONGEST_GAP_MS;
+    const isStructured = header.format === klog && header.messageEnd < this.firstLineLength;
+    return this.isOpen && !isLater && continues(header, isStructured, line, this.next) && this.buffer.append(line);
+  }
+
+  private scanAsText(line: Line): void {
+    this.next.reset(text, line.end - line.start);
+    text.scan(line, this.next);
+  }
+
+  private flush(): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    const { record } = this;
+    if (this.buffer.cut) this.tolls.cutRecords++;
+    if (isProvisional(record.time)) {
+      const hint = yearHintIn(record.bytes, record.start + record.header.bodyStart, record.end, record.time);
+      if (!Number.isNaN(hint)) this.learn(hint);
+    }
+    record.seal();
+    this.sink.record(record);
+  }
+}

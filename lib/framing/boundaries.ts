@@ -1,0 +1,99 @@
+import { DATE_TIME } from '../formats/header-format.ts';
+import { KLOG_HEADER } from '../formats/klog.ts';
+import { MONTH_NAMES } from '../time/calendar.ts';
+import { COLOUR_CODE } from './colour.ts';
+
+// Where the newlines were in a log that lost them. Each regex matches the one character before a line.
+
+/** No regex here looks further ahead. */
+export const LOOKAHEAD_BYTES = 512;
+
+const TRACE_STEP = String.raw`Trace\[\d{1,20}\]: {1,8}(?:---|\[)`;
+const JSON_RECORD = String.raw`\{"(?:level":"[a-z]{4,7}","ts"|ts"):`;
+const PANIC = String.raw`panic: .{1,400}goroutine \d{1,10} \[`;
+const KUBERNETES = new RegExp(
+  String.raw` (?=(?:${COLOUR_CODE})?${KLOG_HEADER}|${TRACE_STEP}|${JSON_RECORD}|${PANIC})|\}(?= {0,8}\{"[\w@])`,
+  'g',
+);
+
+/** Wrappers come first, because their lines hold the others' headers too. */
+const KINDS = [
+  String.raw`\[pod/[\w./-]{1,400}\] `,
+  `${DATE_TIME} std(?:out|err) [FP]`,
+  String.raw`\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}(?:Z|[+-][\d:]{5}) `,
+  String.raw`(?:(?:${MONTH_NAMES}) {1,2}\d\d? [\d:]{8}(?:\.\d{6})?|${DATE_TIME}) [\w.-]{1,64} [\w./-]{1,64}(?:\[\d{1,10}\])?: `,
+  String.raw`${DATE_TIME}(?: [CEWNIDT] \| | \d{1,10} [A-Z[]| \[[a-z]{4,9}\] |[ \t][A-Z]{4,8}[ \t])|raft\d{4}/`,
+  String.raw`time="\d{4}-`,
+  String.raw`level=[a-z]{4,7} (?:msg|ts)=`,
+]
+  .map((header) => new RegExp(` (?=${header})`, 'g'))
+  .concat(KUBERNETES);
+
+/** A Firehose delivery is a few huge JSON documents. Split into their events, it streams like lines. */
+const DELIVERY = /[[,](?= ?\{"(?:id|timestamp|message)": ?["\d])|\}(?= ?\{"messageType")/g;
+const DELIVERY_START = /^\{"messageType": ?"/;
+
+const STARTS_WITH_KLOG = new RegExp(`^${KLOG_HEADER}`);
+const PROBED_BYTES = 256 * 1024;
+
+/** Where the line after the one that begins at `from` begins; -1 if the text ends first. */
+export function nextBoundary(regex: RegExp, text: string, from: number, opening: string): number {
+  regex.lastIndex = from;
+  while (regex.test(text)) {
+    const next = regex.lastIndex;
+    if (regex !== KUBERNETES) return next;
+    // Braces meet inside klog's messages, and JSON's strings quote klog lines.
+    const betweenBraces = text[next - 1] === '}';
+    if (betweenBraces ? !'IWEF'.includes(opening) : opening !== '{' || text[next] === '{') return next;
+    if (
+      !betweenBraces &&
+      text
+        .slice(Math.max(0, next - 8), next)
+        .trimEnd()
+        .endsWith('}')
+    )
+      return next;
+  }
+  return -1;
+}
+
+/** The first character of the line that begins at `at`. */
+export function openingAt(text: string, at: number): string {
+  let first = at;
+  while (text[first] === ' ') first++;
+  return text.charAt(first);
+}
+
+function countLines(regex: RegExp, text: string): number {
+  // The space lets the first line count like the others.
+  const spaced = ` ${text}`;
+  let count = 0;
+  for (let at = nextBoundary(regex, spaced, 0, text.startsWith('{') ? '{' : '-'); at >= 0; count++) {
+    at = nextBoundary(regex, spaced, at, openingAt(spaced, at));
+  }
+  return count;
+}
+
+/** Whether the first header within a klog line is only quoted by it. */
+function quotesHeader(text: string): boolean {
+  const before = text.slice(0, nextBoundary(KUBERNETES, text, 0, text.charAt(0)));
+  return (before.replace(/\\./g, '').split('"').length - 1) % 2 === 1;
+}
+
+/**
+ * The boundary by which to split a line, if it is a log that lost its newlines. `isSuspect` marks a file's first line,
+ * and any line after a flattened one; other lines need more proof, since an ordinary record may quote a log.
+ */
+export function boundaryOf(bytes: Buffer, start: number, end: number, isSuspect: boolean): RegExp | undefined {
+  const text = bytes.toString('latin1', start, Math.min(end, start + PROBED_BYTES)).replace(/^\xef\xbb\xbf/, '');
+  if (DELIVERY_START.test(text)) return DELIVERY;
+  const isKlog = STARTS_WITH_KLOG.test(text);
+  if (!isSuspect) return countLines(KUBERNETES, text) > 3 && !(isKlog && quotesHeader(text)) ? KUBERNETES : undefined;
+
+  if (isKlog || text.startsWith('{')) {
+    return nextBoundary(KUBERNETES, text, 0, text.charAt(0)) >= 0 ? KUBERNETES : undefined;
+  }
+  const counts = KINDS.map((regex) => countLines(regex, text));
+  const most = Math.max(...counts);
+  return most >= 3 ? KINDS[counts.indexOf(most)] : undefined;
+}

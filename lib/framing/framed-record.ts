@@ -1,0 +1,108 @@
+import { type Decoded, Header } from '../formats/format.ts';
+import { QUOTE } from '../formats/quoted.ts';
+import { renderDecoded } from '../formats/structured.ts';
+import { text } from '../formats/text.ts';
+import { type LevelRank, UNKNOWN } from '../model/level.ts';
+import type { Fields } from '../model/record.ts';
+import type { RecordView } from '../model/record-view.ts';
+import { patternKeyOf, templateOf } from '../patterns/pattern.ts';
+
+const [T, OPENING_BRACKET] = [84, 91];
+const EXCERPT_BYTES = 4096;
+const NO_BYTES = Buffer.alloc(0);
+
+/** A whole record as a range of bytes, decoded only as far as someone asks. */
+export class FramedRecord implements RecordView {
+  bytes: Buffer = NO_BYTES;
+  start = 0;
+  end = 0;
+  header = new Header(text);
+  line = 0;
+  offset = 0;
+  time = Number.NaN;
+  lastTime = Number.NaN;
+  level: LevelRank = UNKNOWN;
+  patternKey = Number.NaN;
+  private rawText: string | undefined;
+  private matchedText: string | undefined;
+  private decodedBody: Decoded | undefined;
+
+  get format(): string {
+    return this.header.format.name;
+  }
+
+  /** Readies the record for its readers, once its last line is in. */
+  seal(): void {
+    if (!Number.isNaN(this.time)) this.lastTime = this.time;
+    this.narrowTrace();
+    const { patternBytes, messageStart, messageEnd } = this.header;
+    this.patternKey = patternBytes
+      ? patternKeyOf(patternBytes, 0, patternBytes.length)
+      : patternKeyOf(this.bytes, this.start + messageStart, this.start + messageEnd);
+    this.rawText = undefined;
+    this.matchedText = undefined;
+    this.decodedBody = undefined;
+  }
+
+  template(): string {
+    const { patternBytes, messageStart, messageEnd } = this.header;
+    return patternBytes
+      ? templateOf(patternBytes, 0, patternBytes.length)
+      : templateOf(this.bytes, this.start + messageStart, this.start + messageEnd);
+  }
+
+  caller(): string {
+    return this.bytes.toString('latin1', this.start + this.header.callerStart, this.start + this.header.callerEnd);
+  }
+
+  excerpt(): string {
+    const isShort = this.end - this.start <= EXCERPT_BYTES;
+    const excerpt = isShort ? this.raw() : this.bytes.toString('utf8', this.start, this.start + EXCERPT_BYTES);
+    return this.header.format.conceal?.(excerpt) ?? excerpt;
+  }
+
+  text(): string {
+    this.matchedText ??= this.header.format.textOf?.(this.body()) ?? renderDecoded(this.decoded());
+    return this.matchedText;
+  }
+
+  message(): string {
+    return this.decoded().message;
+  }
+
+  fields(): Fields {
+    return this.decoded().fields;
+  }
+
+  /** A trace's name is its message. What follows are fields, though klog does not write them as pairs. */
+  private narrowTrace(): void {
+    const { bytes, header } = this;
+    const start = this.start + header.messageStart;
+    const end = this.start + header.messageEnd;
+    if (end - start < 12 || bytes[start] !== T || bytes[start + 5] !== OPENING_BRACKET) return;
+    let quotes = 0;
+    let at = start;
+    while (at < end && quotes < 2) if (bytes[at++] === QUOTE) quotes++;
+    header.messageEnd = at - this.start;
+  }
+
+  private raw(): string {
+    this.rawText ??= this.bytes.toString('utf8', this.start, this.end);
+    return this.rawText;
+  }
+
+  private body(): string {
+    const raw = this.raw();
+    const hasOneByteCharacters = raw.length === this.end - this.start;
+    const { bodyStart } = this.header;
+    const body = hasOneByteCharacters
+      ? raw.slice(bodyStart)
+      : this.bytes.toString('utf8', this.start + bodyStart, this.end);
+    return body.startsWith('\n') ? body.slice(1) : body;
+  }
+
+  private decoded(): Decoded {
+    this.decodedBody ??= this.header.format.decode(this.body());
+    return this.decodedBody;
+  }
+}

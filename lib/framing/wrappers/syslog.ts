@@ -1,0 +1,72 @@
+import { levelNamed, levelOfPriority } from '../../formats/level-names.ts';
+import type { Line } from '../../formats/line.ts';
+import { UNKNOWN } from '../../model/level.ts';
+import { DAY, dayOfLeapYear, MONTH_NAMES, monthOf } from '../../time/calendar.ts';
+import { readClock, readDateTime, YEARLESS } from '../../time/stamp.ts';
+import type { Unwrapped, Wrapper, Wrapping } from './wrapper.ts';
+
+const HOST_AND_TAG = String.raw`([\w.:-]{1,255}) ([A-Za-z(/][^\s:[]{0,63})(\[\d+\])?:(?: |$)`;
+const AFTER_ISO_TIME = new RegExp(`^${HOST_AND_TAG}`);
+const RFC_3164 = new RegExp(
+  String.raw`^(?:<(\d{1,3})>)?(${MONTH_NAMES}) {1,2}(\d\d?) (\d\d:\d\d:\d\d(?:\.\d+)?) ${HOST_AND_TAG}`,
+);
+const SHORT_FULL = new RegExp(String.raw`^[A-Z][a-z]{2} \d{4}-\d\d-\d\d [\d:]{8} \S+ ${HOST_AND_TAG}`);
+const RFC_5424 = /^<(\d{1,3})>1 (\S+) (\S+) (\S+) \S+ \S+ (?:-|(?:\[(?:[^\]\\]|\\.)*\])+)(?: |$)(?:\xef\xbb\xbf)?/;
+const LONGEST_5424_HEADER = 4096;
+/** The tags that are written with no process id. After an ISO time, any other pair of words is a program's own. */
+const BARE_TAG = /^(?:kernel|systemd|sudo|kubelet|containerd|crio|dockerd|etcd|k3s|rke2|kube-\w[\w-]*|rsyslogd)$/;
+
+export function enterUnit(wrapping: Wrapping, host: string | undefined, program: string): void {
+  wrapping.section = { name: program, program, node: host === '-' ? undefined : host };
+}
+
+/** Takes `host tag[pid]: ` from a line whose ISO time is already gone. */
+export function unwrapSyslogTag(line: Line, wrapping: Wrapping): void {
+  const [header, host = '', tag = '', pid] = AFTER_ISO_TIME.exec(line.head()) ?? [];
+  if (header === undefined || levelNamed(host) !== UNKNOWN || !(pid || BARE_TAG.test(tag))) return;
+  wrapping.name ??= 'syslog';
+  enterUnit(wrapping, host, tag);
+  line.advance(header.length);
+}
+
+function unwrap5424(line: Line, wrapping: Wrapping): Unwrapped {
+  const text = line.bytes.toString('latin1', line.start, Math.min(line.end, line.start + LONGEST_5424_HEADER));
+  const [header, priority, time = '', host, program = ''] = RFC_5424.exec(text) ?? [];
+  if (header === undefined) return 'no';
+  readDateTime(line.bytes, line.start + header.indexOf(time, 4), line.end, wrapping.stamp);
+  wrapping.level = levelOfPriority(Number(priority));
+  enterUnit(wrapping, host, program);
+  line.advance(header.length);
+  return 'yes';
+}
+
+function unwrapShortFull(line: Line, wrapping: Wrapping): Unwrapped {
+  const [header, host, tag = ''] = SHORT_FULL.exec(line.head()) ?? [];
+  if (header === undefined || readDateTime(line.bytes, line.start + 4, line.end, wrapping.stamp) < 0) return 'no';
+  enterUnit(wrapping, host, tag);
+  line.advance(header.length);
+  return 'yes';
+}
+
+/** Syslog on the wire and in files, which is also what journalctl prints. */
+export const syslog: Wrapper = {
+  name: 'syslog',
+  firstCharacters: '<JFMASONDTW',
+  unwrap(line, wrapping) {
+    const hasPriority = line.startsWith('<');
+    // klog lines begin with some of these letters, and must not pay for a regex.
+    if (!hasPriority && (line.end - line.start < 16 || line.bytes[line.start + 3] !== 32)) return 'no';
+    const [header, priority, month = '', day, clock = '', host, tag = ''] = RFC_3164.exec(line.head()) ?? [];
+    if (header === undefined) return hasPriority ? unwrap5424(line, wrapping) : unwrapShortFull(line, wrapping);
+
+    const date = dayOfLeapYear(monthOf(month), Number(day));
+    if (date < 0 || readClock(line.bytes, line.start + header.indexOf(clock), line.end, wrapping.stamp) < 0)
+      return 'no';
+    wrapping.stamp.kind = YEARLESS;
+    wrapping.stamp.ms += date * DAY;
+    if (priority) wrapping.level = levelOfPriority(Number(priority));
+    enterUnit(wrapping, host, tag);
+    line.advance(header.length);
+    return 'yes';
+  },
+};

@@ -1,0 +1,20 @@
+import { type Analyzable, analyze as analyzeAt } from './analyze/analyze.ts';
+import type { AnalyzeOptions } from './analyze/options.ts';
+import type { Result } from './model/result.ts';
+
+export { loadRules } from './detect/user-rules.ts';
+export { type Baseline, baselineOf } from './model/baseline.ts';
+export { UsageError } from './model/errors.ts';
+export type { Evidence, Incident, IncidentsDocument, Severity, Verdict } from './model/incidents.ts';
+export type { Summary } from './model/summary.ts';
+export { createRedactor } from './redact/redactor.ts';
+export type { Analyzable, AnalyzeOptions, Result };
+
+/**
+ * Analyzes an archive or a log, given as bytes or as a stream of them. Bad input gives a `partial` or `rejected`
+ * result. `source.uploadedAt` defaults to now; give it, and the same bytes always give the same result.
+ */
+export function analyze(input: Analyzable, options: AnalyzeOptions = {}): Promise<Result> {
+  const uploadedAt = options.source?.uploadedAt ?? new Date().toISOString();
+  return analyzeAt(input, { ...options, source: { ...options.source, uploadedAt } });
+}

@@ -1,0 +1,16 @@
+import { plain } from './terminal.ts';
+
+/** Untrusted text as Markdown that shows it as it is: no markup, link, mention or table cell comes of it. */
+export function markdownText(text: string): string {
+  return plain(text)
+    .replace(/[&<>]/g, (character) => (character === '&' ? '&amp;' : character === '<' ? '&lt;' : '&gt;'))
+    .replace(/[\\`*_[\]|~#!$]/g, '\\$&')
+    .replace(/@|:(?=\/\/)|(?<=www)\./gi, '$&\u200b');
+}
+
+/** Untrusted lines in a code block that they cannot close. */
+export function markdownCode(lines: readonly string[]): string {
+  const text = lines.map(plain).join('\n');
+  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  return `${fence}text\n${text}\n${fence}`;
+}

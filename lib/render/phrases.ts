@@ -1,0 +1,90 @@
+import type { Evidence, Incident } from '../model/incidents.ts';
+import type { Summary } from '../model/summary.ts';
+import { formatBytes, formatCount, formatDuration, plural } from './format.ts';
+
+// The wording that the text, Markdown and JUnit formats share. None of it is escaped yet.
+
+export function timeOf(time: string | null): string {
+  return time ? `${time.slice(0, 10)} ${time.slice(11, 19)}` : 'no time';
+}
+
+function spanOf({ start, end }: { start: string | null; end: string | null }): string {
+  if (!start || !end) return 'no times';
+  const length = Date.parse(end) - Date.parse(start);
+  return `${timeOf(start)} UTC${length > 0 ? ` for ${formatDuration(length)}` : ''}`;
+}
+
+export function scopeOf(summary: Summary): string {
+  const logs = (status: string): number =>
+    summary.files.filter((file) => file.status === status).length +
+    (summary.omitted.find(({ what }) => what === `${status} files`)?.count ?? 0);
+  const skipped = logs('skipped') > 0 ? ` (${plural(logs('skipped'), 'file')} skipped)` : '';
+  const span = summary.start ? `, from ${spanOf(summary)}` : '';
+  return `${plural(summary.records, 'record')} in ${plural(logs('parsed'), 'log')}${skipped}${span}`;
+}
+
+export function noveltyOf({ baseline }: Incident): string | undefined {
+  if (!baseline || baseline.runs === 0) return undefined;
+  if (baseline.runs === 1) return baseline.seenIn > 0 ? 'also in the good run' : 'new: not in the good run';
+  return baseline.seenIn > 0
+    ? `also in ${baseline.seenIn} of the last ${baseline.runs} good runs`
+    : `new: in none of the last ${baseline.runs} good runs`;
+}
+
+export function particularsOf(incident: Incident): string {
+  const { rule, count, reportedBy } = incident;
+  return [rule, spanOf(incident), plural(count, 'event'), `reported by ${reportedBy.join(', ')}`, noveltyOf(incident)]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function outcomeOf({ outcome, outcomeReason }: Incident): string {
+  return outcomeReason ? `${outcome}. ${outcomeReason}` : outcome;
+}
+
+/** A flattened log is one line, so only the offset finds a record in it. */
+export function placeOf({ path, line, offset }: Evidence): string {
+  return line === 1 && offset > 3 ? `${path} at byte ${offset}` : `${path}:${line}`;
+}
+
+export const THRESHOLD_NOTE =
+  'These logs hold only the requests over a threshold, so this describes slow requests, not all.';
+
+export function latencyLinesOf({ latencies }: Summary): string[] {
+  return latencies.map(
+    ({ component, metric, count, p50Ms, p90Ms, p99Ms, maxMs }) =>
+      `${metric} in ${component}: ${formatCount(count)}, p50 ${formatDuration(p50Ms)}, p90 ${formatDuration(p90Ms)}, p99 ${formatDuration(p99Ms)}, max ${formatDuration(maxMs)}`,
+  );
+}
+
+export function slowRequestLinesOf({ operations }: Summary): string[] {
+  return operations.slowestRequests.map(({ durationMs, verb, resource, client, etcdShare }) =>
+    [
+      formatDuration(durationMs),
+      verb,
+      resource,
+      client && `by ${client}`,
+      etcdShare !== null && `(${Math.round(etcdShare * 100)}% in etcd)`,
+    ]
+      .filter(Boolean)
+      .join(' '),
+  );
+}
+
+export function factLinesOf({ operations: { apiGroups, services, etcd, certificates } }: Summary): string[] {
+  const lines: string[] = [];
+  if (apiGroups.length > 0) lines.push(`${plural(apiGroups.length, 'API group version')} registered`);
+  if (services.length > 0) lines.push(`${plural(services.length, 'service')} given a cluster IP`);
+  const inUse = etcd.dbSizeInUseBytes === null ? '' : `, ${formatBytes(etcd.dbSizeInUseBytes)} in use`;
+  if (etcd.dbSizeBytes !== null) lines.push(`etcd database: ${formatBytes(etcd.dbSizeBytes)}${inUse}`);
+  const slowest = etcd.slowestCompactionMs === null ? '' : `, the slowest ${formatDuration(etcd.slowestCompactionMs)}`;
+  if (etcd.compactions > 0) lines.push(`${plural(etcd.compactions, 'etcd compaction')}${slowest}`);
+  if (certificates.length > 0) {
+    const ready = certificates.filter(({ readyAt, requestedAt }) => readyAt !== null || requestedAt === null).length;
+    const [last] = certificates.toSorted((a, b) => (b.readyAfterMs ?? -1) - (a.readyAfterMs ?? -1));
+    const longest =
+      last?.readyAfterMs == null ? '' : `, the slowest (${last.name}) after ${formatDuration(last.readyAfterMs)}`;
+    lines.push(`${formatCount(ready)} of ${plural(certificates.length, 'certificate')} became Ready${longest}`);
+  }
+  return lines;
+}

@@ -1,0 +1,62 @@
+import { compareText } from '../model/common.ts';
+import { levelCountsOf } from '../model/level.ts';
+import type { FileSummary } from '../model/summary.ts';
+
+const MOST_FILES = 5000;
+const MOST_BYTES = 1_200_000;
+
+/** When not all can be listed, the logs with the most errors stay, and skipped files go first. */
+function byInterest(a: FileSummary, b: FileSummary): number {
+  const trouble = ({ levels }: FileSummary): number => levels.fatal + levels.error;
+  return trouble(b) - trouble(a) || b.records - a.records || byPath(a, b);
+}
+
+function byPath(a: FileSummary, b: FileSummary): number {
+  return (
+    compareText(a.path, b.path) ||
+    compareText(a.section ?? '', b.section ?? '') ||
+    compareText(a.node ?? '', b.node ?? '')
+  );
+}
+
+/** The longest start of the list whose JSON fits in so many bytes. */
+export function fitting<T>(items: readonly T[], mostBytes: number): T[] {
+  let bytes = 0;
+  const count = items.findIndex((item) => {
+    bytes += Buffer.byteLength(JSON.stringify(item)) + 1;
+    return bytes > mostBytes;
+  });
+  return items.slice(0, count < 0 ? undefined : count);
+}
+
+export class FileList {
+  private kept: FileSummary[] = [];
+  private readonly totals = { parsed: 0, skipped: 0 };
+
+  add(file: FileSummary): void {
+    this.totals[file.status]++;
+    if (this.kept.push(file) >= 2 * MOST_FILES) this.kept = this.kept.sort(byInterest).slice(0, MOST_FILES);
+  }
+
+  skip(path: string, reason: string, section?: string): void {
+    const nothing = { records: 0, levels: levelCountsOf([]), start: null, end: null, timeBasis: 'none' } as const;
+    this.add({
+      path,
+      ...(section && { section }),
+      status: 'skipped',
+      reason,
+      format: 'none',
+      component: 'unknown',
+      ...nothing,
+    });
+  }
+
+  finish(): { files: FileSummary[]; unlisted: { parsed: number; skipped: number } } {
+    const files = fitting(this.kept.sort(byInterest).slice(0, MOST_FILES), MOST_BYTES).sort(byPath);
+    const parsed = files.filter(({ status }) => status === 'parsed').length;
+    return {
+      files,
+      unlisted: { parsed: this.totals.parsed - parsed, skipped: this.totals.skipped - (files.length - parsed) },
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import type { RecordView } from '../../model/record-view.ts';
+import { goDurationMs } from '../../time/go-duration.ts';
+import type { Facts } from './facts.ts';
+
+const HEAD =
+  /^"?Trace\[\d+\]: "([^"\n]{0,200})"([^\n]{0,4000}?) \((?:started: )?\d[^()]{0,60}\) \(total time: ([\d.a-zµ]{1,30})\)/;
+/** Clients trace their informers in the same way. */
+const CLIENT_TRACE = /^(?:Reflector|DeltaFIFO|RealFIFO|iptables|Scheduling)/;
+const ETCD_CALL = /\["[^"\n]{0,60} etcd3"[^\n]{0,1000}? (\d+)ms \(/g;
+const ETCD_STEP = /-"(?:Txn call \w+|Transaction committed|Listing from storage done)"[^\n"]{0,500}? (\d+)ms \(/g;
+
+function sumOf(steps: RegExp, text: string): number | undefined {
+  let sum: number | undefined;
+  steps.lastIndex = 0;
+  for (let step = steps.exec(text); step; step = steps.exec(text)) sum = (sum ?? 0) + Number(step[1]);
+  return sum;
+}
+
+function fieldOf(fields: string, name: string): string | null {
+  return new RegExp(`[ ,]${name}:([^,]{1,500})`).exec(fields)?.[1] ?? null;
+}
+
+/** The API server logs a trace for each request over its threshold, mostly 500 ms. */
+export function readTrace(record: RecordView, facts: Facts): void {
+  const text = record.text().slice(0, 16_384);
+  const head = HEAD.exec(text);
+  if (!head) return;
+  const [, name = '', fields = '', total = ''] = head;
+  const durationMs = goDurationMs(total);
+  if (CLIENT_TRACE.test(name) || Number.isNaN(durationMs)) return;
+  facts.measure('apiserver-slow-request', durationMs);
+
+  // A nested call's total runs until the trace is printed, so its own steps say more exactly where the time went.
+  const etcdMs = name.includes('etcd3') ? durationMs : (sumOf(ETCD_STEP, text) ?? sumOf(ETCD_CALL, text));
+  facts.tracedMs += durationMs;
+  facts.tracedEtcdMs += Math.min(etcdMs ?? 0, durationMs);
+  if (!facts.isAmongSlowest(durationMs)) return;
+  facts.addSlowRequest({
+    time: record.time,
+    durationMs,
+    verb: fieldOf(fields, 'verb') ?? name,
+    resource: fieldOf(fields, 'resource'),
+    client: fieldOf(fields, 'user-agent')?.split(/[/ ]/)[0] || fieldOf(fields, 'client'),
+    url: fieldOf(fields, 'url'),
+    etcdShare:
+      etcdMs === undefined || durationMs === 0 ? null : Math.round(Math.min(1, etcdMs / durationMs) * 1000) / 1000,
+    path: '',
+    line: record.line,
+  });
+}
