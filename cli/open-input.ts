@@ -1,10 +1,10 @@
-import { createReadStream, createWriteStream } from 'node:fs';
-import { access, constants, mkdtemp, rm, stat } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { access, constants, type FileHandle, open, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { causeOf, fileInput, folderInput } from '../lib/archive/disk-input.ts';
+import { causeOf, chunksOf, fileInput, folderInput } from '../lib/archive/disk-input.ts';
 import { UsageError } from '../lib/model/errors.ts';
 import type { Input } from '../lib/model/input.ts';
 import type { Source } from '../lib/model/summary.ts';
@@ -50,17 +50,20 @@ function readOnce(name: string, stream: Readable): OpenedInput {
   return { input: { name, read: () => stream }, source: pipeSource(name), close: async () => void stream.destroy() };
 }
 
+/** The copy is not redacted, so it loses its name at once: however the process ends, nothing stays behind. */
 async function spool(name: string, stream: Readable): Promise<OpenedInput> {
-  const folder = await mkdtemp(join(tmpdir(), 'inquest-'));
-  const close = (): Promise<void> => rm(folder, { recursive: true, force: true });
-  const path = join(folder, 'input');
+  let copy: FileHandle | undefined;
   try {
-    await pipeline(stream, createWriteStream(path));
-    const stats = await stat(path);
-    const input = { ...fileInput(path, name, stats), modifiedAt: undefined };
-    return { input, source: { ...pipeSource(name), size: stats.size }, close };
+    const path = join(tmpdir(), `inquest-${randomUUID()}`);
+    copy = await open(path, 'wx+', 0o600);
+    await rm(path);
+    await writeFile(copy, stream);
   } catch (error) {
-    await close();
+    await copy?.close();
     throw new UsageError(`Cannot save ${name} under ${tmpdir()} to read it twice: ${causeOf(error)}.`);
   }
+  const { size } = await copy.stat();
+  const readRange = (start: number, end: number): AsyncIterable<Uint8Array> => chunksOf(copy, start, end);
+  const input = { name, size, read: () => readRange(0, size), readRange };
+  return { input, source: { ...pipeSource(name), size }, close: () => copy.close() };
 }

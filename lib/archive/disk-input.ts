@@ -1,7 +1,6 @@
 import {
   accessSync,
   constants,
-  createReadStream,
   lstatSync,
   readdirSync,
   readFileSync,
@@ -9,6 +8,7 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { compareText } from '../model/common.ts';
@@ -29,11 +29,35 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
 }
 
+/** Reads each chunk while the one before it is in use. */
+export async function* chunksOf(file: FileHandle, start: number, end: number): AsyncGenerator<Buffer> {
+  async function chunkAt(position: number): Promise<Buffer> {
+    const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - position));
+    return buffer.subarray(0, (await file.read(buffer, 0, buffer.length, position)).bytesRead);
+  }
+  let position = start;
+  for (let chunk = await chunkAt(position); chunk.length > 0; ) {
+    position += chunk.length;
+    const next = chunkAt(position);
+    // Its error is thrown below, unless the reader has stopped by then.
+    next.catch(() => {});
+    yield chunk;
+    chunk = await next;
+  }
+}
+
 /** A file that is still growing is read up to its size at this moment, so that two readings agree. */
 export function fileInput(path: string, name: string, { size, mtimeMs }: Stats): ByteInput {
   async function* readRange(start: number, end: number): AsyncGenerator<Uint8Array> {
     if (size <= CHUNK_BYTES) yield readFileSync(path).subarray(start, end);
-    else if (start < end) yield* createReadStream(path, { start, end: end - 1, highWaterMark: CHUNK_BYTES });
+    else {
+      const file = await open(path);
+      try {
+        yield* chunksOf(file, start, end);
+      } finally {
+        await file.close();
+      }
+    }
   }
   return { name, size, modifiedAt: mtimeMs, read: () => readRange(0, size), readRange };
 }

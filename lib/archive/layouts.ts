@@ -21,6 +21,7 @@ const PARTS: Readonly<Record<string, string>> = {
   pod: `(?<pod>${NAME})`,
   container: '(?<container>[a-z0-9][a-z0-9-]{0,62}?)',
   node: '(?<node>[^/]{1,253})',
+  kindNode: '(?<node>[^/]{1,200}-(?:control-plane|worker)\\d*)',
   program: '(?<program>[A-Za-z][\\w@.-]{0,100}?)',
   uid: '[0-9a-f][0-9a-f-]{7,35}',
   name: NAME,
@@ -29,7 +30,7 @@ const PARTS: Readonly<Record<string, string>> = {
 
 /** A layout from a regular expression in which `{part}` stands for one of `PARTS`, and a dot for a dot. */
 function layout(template: string, mayHaveTwin?: boolean): Layout {
-  const source = template.replaceAll('.', '\\.').replace(/\{([a-z]+)\}/g, (_, part: string) => PARTS[part] ?? '');
+  const source = template.replaceAll('.', '\\.').replace(/\{([a-z]+)\}/gi, (_, part: string) => PARTS[part] ?? '');
   return { pattern: new RegExp(`(?:^|/)${source}$`), mayHaveTwin };
 }
 
@@ -42,8 +43,9 @@ const LAYOUTS: readonly Layout[] = [
   layout('pod-logs/(?<previous>failed-pods/)?{namespace}/{pod}/{container}.(?:txt|log)'),
 
   // The kubelet's own folders. kind puts them under the node's name; sosreport, Rancher and EKS copy them as they are.
-  layout(`(?:(?!logs?/){node}/pods/)?${POD_FOLDER}`, true),
-  layout(`(?:(?!logs?/){node}/containers/)?${CONTAINER_LINK}`, true),
+  layout(`(?:{kindNode}/pods/)?${POD_FOLDER}`, true),
+  layout(`(?:{kindNode}/containers/)?${CONTAINER_LINK}`, true),
+  layout('(?=[^/]{255}$){pod}_{namespace}_{container}-[0-9a-f]{1,63}.log', true),
 
   // OpenShift's must-gather and `oc adm inspect`.
   layout(
@@ -55,12 +57,14 @@ const LAYOUTS: readonly Layout[] = [
   layout('static-pods/{program}/{node}-(?:termination|startup).log'),
   layout('audit_logs/{any}/{node}-audit(?:-[\\dT.-]{10,30})?.log'),
 
-  // troubleshoot.sh
+  // troubleshoot.sh. The first holds the collector's own errors.
+  layout('cluster-resources/pods/logs/{namespace}/{pod}/{name}-logs-errors.log'),
   layout('cluster-resources/pods/logs/{namespace}/{pod}/{container}(?<previous>-previous)?.log', true),
 
   // Talos
   layout('{node}/kubernetes-logs/{namespace}/{container}(?<previous>-exited)?.log'),
   layout('{node}/service-logs/{program}.log'),
+  layout('(?<node>\\d{1,3}(?:.\\d{1,3}){3}|talos-{name})/(?<program>dmesg).log'),
 
   // Cilium's sysdump joins pod and container with a dash, so only known containers can be told apart.
   layout(
@@ -85,14 +89,13 @@ const LAYOUTS: readonly Layout[] = [
   // A node's services, as the EKS collector, kind, Talos and people name them.
   layout('(?<program>kubelet|containerd|docker)/\\k<program>(?:-log.txt|.log)'),
   layout('kernel/(?<program>dmesg).(?:current|boot|human.current)'),
-  layout(
-    '(?:(?<node>[^/]{1,200}-(?:control-plane|worker)\\d*)/)?(?<program>kubelet|containerd|crio|dmesg|kern)(?:.log|.txt)?',
-  ),
-  layout('(?<node>[^/]{1,200}-(?:control-plane|worker)\\d*)/(?:journal|serial).log'),
+  layout('(?:{kindNode}/)?(?<program>kubelet|containerd|crio|dmesg|kern)(?:.log|.txt)?'),
+  layout('{kindNode}/(?:journal|serial).log'),
 ];
 
-/** Collectors that name the node only in the archive's or top folder's name. */
-const NODE_IN_ROOT = /(?:^|\/)(?:eks_(i-[0-9a-f]{8,17})_|([^/]{1,253}?)-\d{4}-\d\d-\d\d_\d\d_\d\d_\d\d[./])/;
+/** The EKS and Rancher collectors name the node only in the archive's or the top folder's name. */
+const NODE_IN_ROOT =
+  /(?:^|\/)(?:eks_(i-[0-9a-f]{8,17})_|([^/]{1,253}?)-\d{4}-\d\d-\d\d_\d\d_\d\d_\d\d\/(?:k3s|rke2|journald|systemlogs)\/)/;
 const COMPRESSION_SUFFIX = /(?:\.(?:gz|zst|xz|bz2)){1,4}$/;
 const ROTATION_SUFFIX = /(?<=\.(?:log|txt))[.-]\d[\d-]{0,20}(?:\.tmp)?$/;
 const PROGRAM_NAMES: ReadonlyMap<string, string> = new Map([
@@ -122,7 +125,8 @@ export function placementOf(path: string): PathPlacement {
     if (mayHaveTwin) placement.mayHaveTwin = true;
     break;
   }
-  const root = NODE_IN_ROOT.exec(original);
+  // A pod's log that was fetched through the API may be from any node.
+  const root = original.includes('/podlogs/') && placement.restart === undefined ? null : NODE_IN_ROOT.exec(original);
   if (root) placement.node ??= root[1] ?? root[2];
   return placement;
 }
