@@ -76,7 +76,7 @@ function isIdentifier(bytes: Buffer, word: Word): boolean {
   return (shape & UPPER) !== 0 && (bytes.indexOf(DOT, word.start) === dot || endsWith(bytes, word, FAULT_ENDINGS));
 }
 
-function isHyphenatedName(bytes: Buffer, { start, end, expected }: Word): boolean {
+function isHyphenatedName(bytes: Buffer, { start, end, expected }: Word, isKey: boolean): boolean {
   if (bytes[start] === DASH || bytes[end - 1] === DASH) return false;
   let first = start;
   while (bytes[first] !== DASH) first++;
@@ -84,7 +84,7 @@ function isHyphenatedName(bytes: Buffer, { start, end, expected }: Word): boolea
   let hasVowel = false;
   for (; bytes[last] !== DASH; last--) hasVowel ||= VOWELS.has((bytes[last] as number) | 0x20);
   if (!hasVowel && end - last - 1 === GENERATED_SUFFIX_LENGTH) return true;
-  if (expected < MAYBE_NAME && first === last) return false;
+  if (first === last && (isKey || expected < MAYBE_NAME)) return false;
   return ((rolesBetween(bytes, start, first) | rolesBetween(bytes, last + 1, end)) & AFFIX) === 0;
 }
 
@@ -122,5 +122,5 @@ export function isVariable(bytes: Buffer, word: Word, limit: number): boolean {
   if (shape & DOTTED) return next !== OPEN_PARENTHESIS && !isIdentifier(bytes, word);
   if ((shape & HYPHEN) === 0) return false;
   const isKey = next === COLON && (classOf(byteAt(bytes, end + 1, limit)) & ALPHANUMERIC) !== 0;
-  return !isKey && isHyphenatedName(bytes, word);
+  return isHyphenatedName(bytes, word, isKey);
 }
