@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
+import { print } from '../output.ts';
+import { printResult } from '../print-result.ts';
 import { portOption, say, stopOnSignal } from '../serving.ts';
 
 async function demo({ data, port }: { data: string; port: number }): Promise<void> {
   const { startDemo } = await import('../../lib/local/demo.ts');
   const { openDataFolder } = await import('../../lib/local/system.ts');
-  const { printResult } = await import('../print-result.ts');
-  const { print } = await import('../output.ts');
   say(`Analyzing two weeks of synthetic CI runs into ${data}`);
   const { server, result } = await startDemo(await openDataFolder(data), { host: '127.0.0.1', port, say });
   stopOnSignal(server);
   await printResult(result, { format: 'text' });
-  await print(`\nThis archive  ${server.url}/archives/${result.summary.id}\nThe overview  ${server.url}/\n`);
+  print(`\nThis archive  ${server.url}/archives/${result.summary.id}\nThe overview  ${server.url}/\n`);
   say('Drop an archive of your own on the overview. Ctrl-C stops the server.');
 }
 

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { AuthFlags } from '../../lib/client/credentials.ts';
 import type { Labels } from '../../lib/model/common.ts';
+import { print, startProgress } from '../output.ts';
 import { addResultOptions, printResult, type ResultFlags } from '../print-result.ts';
 
 interface UploadFlags extends AuthFlags, ResultFlags {
@@ -35,7 +36,6 @@ async function upload(path: string, flags: UploadFlags): Promise<void> {
   const { openUploadFile } = await import('../../lib/client/upload-file.ts');
   const { sendArchive, waitForArchive } = await import('../../lib/client/upload.ts');
   const { formatBytes } = await import('../../lib/render/format.ts');
-  const { print, startProgress } = await import('../output.ts');
 
   const { name, size, read } = await openUploadFile(path);
   const client = openClient(flags.url, await authorizerFor(flags.url, flags, process.env));
@@ -48,7 +48,8 @@ async function upload(path: string, flags: UploadFlags): Promise<void> {
   if (!flags.wait && !flags.failOn) return print(`${key}\n`);
 
   const waiting = startProgress('Waiting for the analysis');
-  const id = await waitForArchive(client, key, flags.timeout * 1000).finally(waiting.stop);
+  const onWait = (ms: number): void => waiting.update(`${Math.round(ms / 1000)} s`);
+  const id = await waitForArchive(client, key, flags.timeout * 1000, onWait).finally(waiting.stop);
   await printResult(await client.result(id), flags);
   process.stderr.write(`${client.url}/archives/${encodeURIComponent(id)}\n`);
 }
@@ -74,6 +75,5 @@ export function registerUpload(program: Command): void {
       ]),
     )
     .option('--region <region>', 'the API’s region, for iam on a custom domain');
-  addResultOptions(command);
-  command.action(upload);
+  addResultOptions(command).action(upload);
 }

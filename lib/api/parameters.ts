@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { daySchema } from '../model/day.ts';
-import { healthSchema, severitySchema } from '../model/incidents.ts';
+import { type Health, healthSchema, severitySchema } from '../model/incidents.ts';
 import type { ArchiveQuery } from '../report/queries.ts';
 import { refuse } from './problem.ts';
 import type { ApiContext } from './service.ts';
@@ -34,7 +34,11 @@ export const archiveListParameters = projectParameters.extend({
   severity: severitySchema.optional().describe('Only archives with an incident of at least this severity.'),
 });
 
-export function archiveQueryOf({ date, limit, ...rest }: z.infer<typeof archiveListParameters>): ArchiveQuery {
+export function archiveQueryOf({
+  date,
+  limit,
+  ...rest
+}: z.infer<typeof archiveListParameters>): ArchiveQuery & { health?: Health } {
   if (date && (rest.from || rest.to)) refuse(400, 'Give either date, or from and to.');
   return { ...rest, from: date ?? rest.from, to: date ?? rest.to, limit: Math.min(limit, MAX_PAGE_ITEMS) };
 }

@@ -62,17 +62,23 @@ export async function sendArchive(
 }
 
 /** Gives the archive's id. It asks the client's own address, so credentials go nowhere else. */
-export async function waitForArchive(client: Client, key: string, timeoutMs: number): Promise<string> {
-  const deadline = Date.now() + timeoutMs;
+export async function waitForArchive(
+  client: Client,
+  key: string,
+  timeoutMs: number,
+  onWait?: (waitedMs: number) => void,
+): Promise<string> {
+  const began = Date.now();
   for (let pause = FIRST_POLL_MS; ; pause = Math.min(SLOWEST_POLL_MS, pause * 1.5)) {
     const { state, id } = await client.call(statusPathOf(key), uploadStatusSchema);
     if (id) return id;
     if (state === 'forgotten') throw new UsageError('The archive was erased with "inquest forget".');
-    if (Date.now() >= deadline) {
+    if (Date.now() - began >= timeoutMs) {
       throw new UsageError(
         `The upload is stored, but has no result after ${timeoutMs / 1000} s. See ${client.url}${statusPathOf(key)}`,
       );
     }
+    onWait?.(Date.now() - began);
     await sleep(pause);
   }
 }

@@ -1,5 +1,5 @@
 import type { ArchivePage } from '../../model/archive-item.ts';
-import { SEVERITIES } from '../../model/incidents.ts';
+import { type Health, SEVERITIES } from '../../model/incidents.ts';
 import type { ArchiveQuery } from '../../report/queries.ts';
 import type { Html } from '../html.ts';
 import { Layout } from '../layout.tsx';
@@ -9,7 +9,13 @@ import { Choice, Field } from '../parts/fields.tsx';
 import { HEALTHS } from './day-chart.tsx';
 import { ArchiveTable } from './findings.tsx';
 
-export function ArchivesPage({ page, query, site }: { page: ArchivePage; query: ArchiveQuery; site: Site }): Html {
+interface ArchivesProps {
+  page: ArchivePage;
+  query: ArchiveQuery & { health?: Health };
+  site: Site;
+}
+
+export function ArchivesPage({ page, query, site }: ArchivesProps): Html {
   const { project, from, to, health, severity, rule, cursor } = query;
   const filters = { project, from, to, health, severity, rule };
   const filtered = Object.values(filters).some(Boolean);

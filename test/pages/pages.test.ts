@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { beforeAll, expect, it } from 'vitest';
+import { renderHtml } from '../../lib/render/html.ts';
+import { renderReportCsv } from '../../lib/render/report-csv.ts';
+import { renderReportMarkdown } from '../../lib/render/report-markdown.ts';
+import { getResult } from '../../lib/report/queries.ts';
+import { emptyStorage, MARKUP, markupUpload, NOW, seededStorage, siteOver, TODAY } from '../support/site.ts';
+
+let seeded: Awaited<ReturnType<typeof seededStorage>>;
+beforeAll(async () => {
+  seeded = await seededStorage(2, [markupUpload(NOW)]);
+}, 60_000);
+
+it('links only to pages that exist, within its stage, and keeps markup as text on each', async () => {
+  const site = siteOver(seeded.storage, {}, { base: '/prod' });
+  const paths = new Set(['/']);
+  const kinds = new Set();
+  for (const path of paths) {
+    // The days before and after lead on for ever, and filtered copies add nothing.
+    if (/^\/reports\/2026-03-0|project=.*from=/.test(path)) continue;
+    const response = await site.get(path);
+    expect(response.status, path).toBe(200);
+    if (path.startsWith('/v1/')) continue;
+    kinds.add(path.replace(/\?.*/, '').replace(/^(\/\w+\/).+/, '$1'));
+    const html = await response.text();
+    expect(html, path).not.toMatch(/<img|href="javascript|"onfocus|<[^<>]* style=|>[^<]*\b(undefined|NaN)\b|="NaN/);
+    for (const [, link] of html.matchAll(/ href="([/#][^"]*)"/g)) {
+      if (link.startsWith('#')) expect(html, path).toContain(`id="${link.slice(1)}"`);
+      else expect(link).toMatch(/^\/prod\//);
+      if (link.startsWith('/')) paths.add(link.slice('/prod'.length).replaceAll('&amp;', '&'));
+    }
+  }
+  expect([...kinds].sort()).toEqual(['/', '/archives', '/archives/', '/fingerprints/', '/reports', '/reports/']);
+});
+
+it('allows its own style and script by hash, and nothing else', async () => {
+  const response = await siteOver(seeded.storage).get('/');
+  const policy = response.headers.get('content-security-policy');
+  const blocks = [...(await response.text()).matchAll(/<(style|script)>(.*?)<\/\1>/gs)];
+  expect(blocks).toHaveLength(2);
+  for (const [, kind, source] of blocks) {
+    expect(policy).toContain(`${kind}-src 'sha256-${createHash('sha256').update(source).digest('base64')}';`);
+  }
+  expect(policy).toMatch(/^default-src 'none';.*frame-ancestors 'none'$/);
+  expect(policy).not.toContain('unsafe');
+});
+
+it('says how to upload on an empty installation', async () => {
+  expect(await (await siteOver(emptyStorage()).get('/')).text()).toContain(
+    'inquest upload logs.tar.gz --url http://localhost',
+  );
+});
+
+it('writes one file with the verdict first, each link’s reason, and no link out of it', async () => {
+  const result = await getResult(seeded.storage.results, seeded.failure.id);
+  const [cause, effect] = result.incidents.incidents;
+  result.incidents.verdict.headline = 'The headline';
+  // A circular link must neither hang the page nor hide an incident.
+  cause.causedBy = [{ id: effect.id, reason: 'The first reason' }];
+  effect.causedBy = [{ id: cause.id, reason: 'The second reason' }];
+  const html = renderHtml(result);
+  expect(html).toMatch(
+    /<h1>The headline<\/h1>.*Cause and effect.*The (first|second) reason.*only the requests over a threshold/s,
+  );
+  expect(html.match(/<details/g)).toHaveLength(result.incidents.incidents.length);
+  expect(html).toContain(`${cause.evidence[0].path}:${cause.evidence[0].line}`);
+  expect(html).not.toMatch(/ (href|src|action)="(?!#|data:)/);
+});
+
+it('keeps formulas and markup as text in CSV and Markdown', async () => {
+  const report = await siteOver(seeded.storage).json(`/v1/reports/${TODAY}`);
+  const subjects = ['=1+1', '+x', '-x', '@x', ' =x', '\tx', 'a,"b"\nc', `a|b ${MARKUP}`];
+  report.incidents = subjects.map((subject) => ({
+    ...report.incidents[0],
+    fingerprint: 'f',
+    rule: 'r',
+    subject,
+    title: 'END',
+  }));
+  const cells = [...renderReportCsv(report).matchAll(/^f,r,(.*?),END,/gms)].map(([, cell]) => cell);
+  expect(cells).toEqual(["'=1+1", "'+x", "'-x", "'@x", "' =x", `"'\tx"`, '"a,""b""\nc"', `a|b ${MARKUP}`]);
+
+  const markdown = renderReportMarkdown(report);
+  expect(markdown).not.toMatch(/(?<!\\)<img/);
+  const widths = markdown
+    .split('\n')
+    .filter((line) => line.includes('END'))
+    .map((row) => row.split(/(?<!\\)\|/).length);
+  expect(widths).toEqual(subjects.map(() => 10));
+});
