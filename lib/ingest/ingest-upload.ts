@@ -53,8 +53,7 @@ async function analyzeUpload(
   given: AnalyzeOptions & { id: string; project: string },
 ): Promise<Result> {
   const { uploads, results } = storage;
-  const redact = await createRedactor(settings.redactPatterns);
-  const options = { ...given, redact, limits: settings.limits, timezone: settings.timezone };
+  const options = { ...given, limits: settings.limits, timezone: settings.timezone };
   const input = inputOf(uploads, upload, options.signal);
   try {
     if (!settings.exportRecords) return await analyze(input, options);
@@ -82,7 +81,8 @@ function record({ telemetry }: IngestContext, { summary, incidents }: Result, ac
 async function ingest(context: IngestContext, upload: ObjectHead, options: IngestOptions): Promise<IngestOutcome> {
   const { results } = context.storage;
   const startedAt = new Date();
-  const identity = identityOfUpload(context.storage, upload);
+  const redact = await createRedactor(context.settings.redactPatterns);
+  const identity = identityOfUpload(context.storage, upload, redact);
   const { id, project } = identity;
   const [forgotten, stored, { rules, notices }, baseline] = await Promise.all([
     isForgotten(results, id),
@@ -92,13 +92,13 @@ async function ingest(context: IngestContext, upload: ObjectHead, options: Inges
   ]);
   if (forgotten) {
     // An analysis that overlapped `forget` may have died before it took back what it wrote.
-    if (stored) await erase(results, id, project);
+    await erase(results, id, project);
     return { state: 'forgotten' };
   }
 
   const summary = stored?.result.summary;
   const isCurrent = summary?.status === 'complete' && summary.analyzer.rulesHash === rules.hash && !options.reanalyze;
-  const analysis = { ...identity, rules, notices, baseline, signal: options.signal };
+  const analysis = { ...identity, rules, redact, notices, baseline, signal: options.signal };
   const { journal, accepted } =
     stored && isCurrent
       ? { journal: stored, accepted: false }

@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { DAY_MS, dayOf } from '../model/day.ts';
+import { redactSecrets } from '../redact/redactor.ts';
 import { idStemOf, stemOf } from '../store/archive-id.ts';
 import { CONCURRENCY, getIntact } from '../store/documents.ts';
 import { isForgotten } from '../store/erase.ts';
@@ -59,7 +60,7 @@ async function giveUp({ storage, telemetry }: NightlyContext, { upload, tries }:
   // Being unable to look at the upload may be the very fault, so what was listed has to do.
   const head = await uploads.head(upload.key, upload.versionId).catch(() => undefined);
   const isSame = head && idStemOf(uploads.bucket, head) === idStemOf(uploads.bucket, upload);
-  const identity = identityOfUpload(storage, isSame ? head : { ...upload, metadata: {} });
+  const identity = identityOfUpload(storage, isSame ? head : { ...upload, metadata: {} }, redactSecrets);
   if (await isForgotten(results, identity.id)) return false;
 
   const lastError = await getIntact(results, keys.lastError(upload.key), lastErrorSchema);

@@ -1,4 +1,5 @@
 import type { AnalyzeOptions } from '../analyze/options.ts';
+import { type Redactor, redactFields } from '../redact/redactor.ts';
 import { archiveIdOf } from './archive-id.ts';
 import { sourceOf } from './object-input.ts';
 import type { ObjectHead } from './object-store.ts';
@@ -18,11 +19,13 @@ export function projectOf({ uploadPrefix }: Storage, key: string): string {
 export function identityOfUpload(
   storage: Storage,
   upload: ObjectHead,
+  redact: Redactor,
 ): Required<Pick<AnalyzeOptions, 'id' | 'project' | 'labels' | 'source'>> {
+  const labels = Object.entries(redactFields(upload.metadata, redact));
   return {
     id: archiveIdOf(storage.uploads.bucket, upload),
     project: projectOf(storage, upload.key),
-    labels: upload.metadata,
+    labels: Object.fromEntries(labels.map(([name, value]) => [name, String(value)])),
     source: sourceOf(storage.uploads, upload),
   };
 }
