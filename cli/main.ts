@@ -5,7 +5,9 @@ import { plain } from '../lib/render/terminal.ts';
 import packageJson from '../package.json' with { type: 'json' };
 import { registerAnalyze } from './commands/analyze.ts';
 import { registerDemo } from './commands/demo.ts';
+import { registerDiff } from './commands/diff.ts';
 import { registerRecords } from './commands/records.ts';
+import { registerRules } from './commands/rules.ts';
 import { registerServe } from './commands/serve.ts';
 import { registerToken } from './commands/token.ts';
 import { registerUpload } from './commands/upload.ts';
@@ -31,7 +33,16 @@ const program = new Command('inquest')
   .showSuggestionAfterError()
   .exitOverride();
 
-for (const register of [registerAnalyze, registerRecords, registerServe, registerDemo, registerUpload, registerToken]) {
+for (const register of [
+  registerAnalyze,
+  registerDiff,
+  registerRecords,
+  registerRules,
+  registerServe,
+  registerDemo,
+  registerUpload,
+  registerToken,
+]) {
   register(program);
 }
 

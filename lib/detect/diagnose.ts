@@ -13,7 +13,7 @@ import { byPlace, type Findings } from './findings.ts';
 import { incidentOf } from './incident.ts';
 import { linkCauses } from './links.ts';
 import { mergeReports } from './merge.ts';
-import { absorbRestarts, judgeOutcome } from './outcome.ts';
+import { absorbRestarts, judgeOutcome, shareRecoveries } from './outcome.ts';
 import { hasExpired, overrideOf } from './overrides.ts';
 import { judgeSeverities, worseFirst } from './severity.ts';
 import { addCount } from './shortlist.ts';
@@ -41,6 +41,7 @@ export function diagnose(findings: Findings, overrides: readonly Override[], con
   const candidates = absorbRestarts(merged);
   const unmuted = candidates.filter((candidate) => applyOverride(candidate, inForce));
   linkCauses(unmuted);
+  shareRecoveries(unmuted);
   judgeSeverities(unmuted);
   for (const candidate of unmuted) {
     const isAlone = candidate.causes.length + candidate.effects.length === 0;

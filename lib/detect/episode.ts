@@ -30,7 +30,7 @@ export interface Episode {
   events: number;
   echoes: number;
   supporting: number;
-  /** Its length, in which one silence counts for at most a third of what the threshold asks. */
+  /** Its length, with each silence counted for at most the rule's `silenceCredit`. */
   persistence: number;
   longestSilence: number;
   /** The latest times, until as many as the threshold asks have fallen within its window. */
@@ -87,7 +87,7 @@ export function extendEpisode(episode: Episode, record: RecordView, time: number
 
   const silence = time - episode.end;
   if (silence > 0) {
-    episode.persistence += Math.min(silence, episode.rule.lasting / 3);
+    episode.persistence += Math.min(silence, episode.rule.silenceCredit);
     episode.longestSilence = Math.max(episode.longestSilence, silence);
   }
   if (silence > 0 || Number.isNaN(episode.end)) episode.end = time;

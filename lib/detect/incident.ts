@@ -1,8 +1,8 @@
 import { isoOrNull } from '../model/common.ts';
 import type { Evidence, Incident } from '../model/incidents.ts';
+import { formatDuration } from '../render/format.ts';
 import { type Candidate, compareTimes, type Proof } from './candidate.ts';
 import type { DiagnosisContext } from './detector.ts';
-import { spanText } from './duration.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { adviceOf } from './wording.ts';
 
@@ -72,7 +72,7 @@ export function incidentOf(
   const { spec } = candidate.rule;
   const { baseline } = context;
   const fingerprint = fingerprintOfCandidate(candidate);
-  const slowest = candidate.worstMs > 0 ? [`The slowest took ${spanText(candidate.worstMs)}.`] : [];
+  const slowest = candidate.worstMs > 0 ? [`The longest was ${formatDuration(candidate.worstMs)}.`] : [];
   return {
     id: ids.get(candidate) ?? spec.id,
     rule: spec.id,

@@ -1,7 +1,8 @@
 import type { Cause } from '../model/rule.ts';
+import { formatDuration } from '../render/format.ts';
 import { type Candidate, consequencesOf, groupBy } from './candidate.ts';
 import type { LogInfo } from './detector.ts';
-import { millisOf, SECOND, spanText } from './duration.ts';
+import { millisOf, SECOND } from './duration.ts';
 import { SKEW } from './outcome.ts';
 
 const DEFAULT_WITHIN = 30 * SECOND;
@@ -26,9 +27,12 @@ export function linkCauses(candidates: readonly Candidate[]): void {
   const real = possible.filter(({ excuse }) => !excuse);
   const realByRule = groupBy(real, ({ rule }) => rule.spec.id);
   const fits = real.flatMap((effect) => fitsOf(effect, realByRule));
-  // Where two rules can cause each other, the one that began first is the cause.
+  for (const fit of fits.filter((fit) => !isMutual(fit))) link(fit);
+  // Where two rules can cause each other, the earlier is the cause, unless a third explains the later.
   const isLate = ({ cause, effect }: Fit): number => Number(cause.start > effect.start);
-  for (const fit of fits.sort((a, b) => isLate(a) - isLate(b))) link(fit);
+  for (const fit of fits.filter(isMutual).sort((a, b) => isLate(a) - isLate(b))) {
+    if (fit.effect.causes.length === 0) link(fit);
+  }
 
   // What is harmless in isolation is not, when the process that logged it then dies of nothing else.
   const excusedByRule = groupBy(
@@ -43,6 +47,10 @@ export function linkCauses(candidates: readonly Candidate[]): void {
     fit.cause.excuse = undefined;
     link(fit);
   }
+}
+
+function isMutual({ cause, effect }: Fit): boolean {
+  return cause.rule.spec.causes?.some(({ rule }) => rule === effect.rule.spec.id) ?? false;
 }
 
 /** For each of the effect's edges, the incident that fits it best. */
@@ -64,13 +72,13 @@ function fitOf(cause: Candidate, effect: Candidate, edge: Cause): Fit | undefine
 
   const fit = { cause, effect, edge, distance: Math.max(0, sinceEnd, -lead) };
   if (lead >= 0)
-    return { ...fit, timing: lead < SECOND ? 'they began together' : `it began ${spanText(lead)} earlier` };
+    return { ...fit, timing: lead < SECOND ? 'they began together' : `it began ${formatDuration(lead)} earlier` };
   if (-lead <= millisOf(edge.late, DEFAULT_LATE)) {
-    return { ...fit, timing: `it was first logged ${spanText(-lead)} later, which clocks and delays allow` };
+    return { ...fit, timing: `it was first logged ${formatDuration(-lead)} later, which clocks and delays allow` };
   }
   // A log that was rotated while the effect went on cannot show when the cause began.
   const { log } = cause.reports[0];
-  if (log.start > effect.start && cause.start - log.start <= DEFAULT_WITHIN && !cause.reports[0].episode.atShutdown) {
+  if (log.start > effect.start && cause.start - log.start <= DEFAULT_WITHIN) {
     return { ...fit, timing: `it was already under way when ${log.component}'s log begins` };
   }
   return undefined;

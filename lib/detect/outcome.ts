@@ -1,7 +1,8 @@
+import { formatDuration } from '../render/format.ts';
 import { UNCLEAN_RESTART } from '../rules/lifecycle.ts';
 import type { Candidate } from './candidate.ts';
 import type { LogInfo } from './detector.ts';
-import { clockText, MINUTE, millisOf, SECOND, spanText } from './duration.ts';
+import { clockText, MINUTE, millisOf, SECOND } from './duration.ts';
 import { gapOf } from './episode.ts';
 import type { LoggedMilestone } from './findings.ts';
 
@@ -19,6 +20,10 @@ function at(time: number): string {
   return Number.isNaN(time) ? '' : ` at ${clockText(time)}`;
 }
 
+function successText({ component }: LogInfo, time: number): string {
+  return `${component} logged a success${at(time)}.`;
+}
+
 /** Says how a candidate ended, and whether what came just before it makes it expected. Milestones are by time. */
 export function judgeOutcome(candidate: Candidate, milestones: readonly LoggedMilestone[]): void {
   const { rule, reports } = candidate;
@@ -26,7 +31,7 @@ export function judgeOutcome(candidate: Candidate, milestones: readonly LoggedMi
     // The trouble is the wait, which lasts until the success or the end of the log.
     candidate.end = Math.max(...reports.map(({ episode, log }) => episode.recovery?.time ?? log.end));
   }
-  const hasDied = rule.spec.fatal || rule.spec.id === UNCLEAN_RESTART;
+  const hasDied = rule.spec.fatal || rule.spec.killed;
   const { outcome, outcomeReason } = hasDied
     ? death(candidate, milestones)
     : (loggedSuccess(candidate) ?? comeback(candidate, milestones) ?? silence(candidate));
@@ -44,6 +49,7 @@ function isSameProcess(a: LogInfo, b: LogInfo): boolean {
 }
 
 function death(candidate: Candidate, milestones: readonly LoggedMilestone[]): Judgement {
+  if (!candidate.rule.spec.fatal) return { outcome: 'fatal', outcomeReason: 'The process was killed.' };
   const { log, episode } = candidate.reports.at(-1) ?? candidate.reports[0];
   const lastOffset = (episode.last ?? episode.first).offset;
   const restart = milestones.find(
@@ -52,7 +58,7 @@ function death(candidate: Candidate, milestones: readonly LoggedMilestone[]): Ju
       isSameProcess(log, other) &&
       (other === log ? milestone.offset > lastOffset : milestone.time >= candidate.end),
   );
-  if (!candidate.rule.spec.fatal) return { outcome: 'fatal', outcomeReason: 'The run ended with no shutdown message.' };
+
   if (!restart) return { outcome: 'fatal', outcomeReason: 'The process exited, and no later start was recognised.' };
   candidate.proofs.push({ sighting: restart.milestone, log: restart.log, role: 'recovery' });
   return { outcome: 'fatal', outcomeReason: `The process exited, and started again${at(restart.milestone.time)}.` };
@@ -67,7 +73,7 @@ function loggedSuccess(candidate: Candidate): Judgement | undefined {
       : recovery.time >= candidate.end - (log.end - candidate.end > SKEW || candidate.reports.length > 1 ? SKEW : 0);
     if (!isAfterLastFailure) continue;
     candidate.proofs.push({ sighting: recovery, log, role: 'recovery' });
-    return { outcome: 'recovered', outcomeReason: `${log.component} logged a success${at(recovery.time)}.` };
+    return { outcome: 'recovered', outcomeReason: successText(log, recovery.time) };
   }
   return undefined;
 }
@@ -96,7 +102,7 @@ function silence({ reports, rule, end, count }: Candidate): Judgement {
   if (quiet >= Math.max(LEAST_QUIET, Math.min(3 * pause, gapOf(reports[0].episode)))) {
     return {
       outcome: 'recovered',
-      outcomeReason: `${log.component} logged for ${spanText(quiet)} more with no repeat.`,
+      outcomeReason: `${log.component} logged for ${formatDuration(quiet)} more with no repeat.`,
     };
   }
   if (count === 1 && rule.unresolvedAfter === 0) {
@@ -114,6 +120,11 @@ function notePlannedStop(candidate: Candidate, milestones: readonly LoggedMilest
       time >= candidate.start - PLANNED_ABSENCE,
   );
   if (!stop) return;
+  const wasBack = milestones.some(
+    ({ milestone: { kind, time }, log }) =>
+      kind === 'start' && isSameProcess(log, stop.log) && time > stop.milestone.time && time < candidate.start - SKEW,
+  );
+  if (wasBack) return;
   candidate.proofs.push({ sighting: stop.milestone, log: stop.log, role: 'supporting' });
   candidate.notes.push(`${candidate.component} had been asked to stop${at(stop.milestone.time)}.`);
   candidate.followsPlannedStop = candidate.end - candidate.start <= PLANNED_ABSENCE;
@@ -144,4 +155,19 @@ export function absorbRestarts(candidates: readonly Candidate[]): Candidate[] {
     }
     return explained.length === 0;
   });
+}
+
+/** A component that is well again may log nothing. A success logged for one of its effects then speaks for it. */
+export function shareRecoveries(candidates: readonly Candidate[]): void {
+  for (const cause of candidates) {
+    if (cause.outcome === 'recovered' || cause.outcome === 'fatal') continue;
+    const success = cause.effects
+      .filter(({ outcome }) => outcome === 'recovered')
+      .flatMap(({ proofs }) => proofs)
+      .find(({ role, sighting }) => role === 'recovery' && sighting.time > cause.end + SKEW);
+    if (!success) continue;
+    cause.proofs.push(success);
+    cause.outcome = 'recovered';
+    cause.outcomeReason = successText(success.log, success.sighting.time);
+  }
 }

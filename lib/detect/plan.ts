@@ -11,6 +11,8 @@ export interface TimedRule {
   readonly gap: number;
   readonly window: number;
   readonly lasting: number;
+  /** The most that one silence adds to `lasting`, so that two bursts far apart do not pass for persistence. */
+  readonly silenceCredit: number;
   readonly routineBelow: number;
   readonly unresolvedAfter: number;
 }
@@ -43,11 +45,14 @@ export function planOf(ruleSet: RuleSet): Plan {
 
 function timed(spec: Rule): TimedRule {
   const window = millisOf(spec.threshold?.within);
+  const lasting = millisOf(spec.threshold?.lasting);
+  const silences = Math.max(1, Math.min(3, (spec.threshold?.count ?? 1) - 1));
   return {
     spec,
     gap: millisOf(spec.gap, Math.max(DEFAULT_GAP, window)),
     window,
-    lasting: millisOf(spec.threshold?.lasting),
+    lasting,
+    silenceCredit: lasting / silences,
     routineBelow: millisOf(spec.routineBelow),
     unresolvedAfter: millisOf(spec.unresolvedAfter),
   };

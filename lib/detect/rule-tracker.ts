@@ -19,6 +19,8 @@ const MOST_OPEN = 200;
 const MOST_CLOSED = 100;
 const MOST_CREATIONS = 32;
 const MOST_SUBJECT_CHARS = 400;
+/** An echo this close behind an event is of that event, whatever subject it names. */
+const ECHO_MS = 100;
 /** Stands in for the subject in the key of routine matches, which form episodes of their own. */
 const ROUTINE = '\0';
 
@@ -54,6 +56,7 @@ export class RuleTracker {
     const key = subject === undefined && byPattern ? record.patternKey : routine ? ROUTINE + (subject ?? '') : subject;
 
     let episode = key === undefined && role !== 'event' ? this.latest : this.open.get(key ?? '');
+    if (role === 'echo' && this.latest?.events && time - this.latest.end <= ECHO_MS) episode = this.latest;
     if (episode && isBeyond(episode, time)) episode = undefined;
     if (role === 'supporting') {
       if (!episode) return false;

@@ -1,4 +1,4 @@
-import { isAtLeast, SEVERITIES, type Severity } from '../model/incidents.ts';
+import { SEVERITIES, type Severity } from '../model/incidents.ts';
 import type { Escalation } from '../model/rule.ts';
 import { type Candidate, consequencesOf } from './candidate.ts';
 import { millisOf } from './duration.ts';
@@ -7,8 +7,8 @@ export function worseFirst(a: Severity, b: Severity): number {
   return SEVERITIES.indexOf(a) - SEVERITIES.indexOf(b);
 }
 
-export function worstOf(severities: Iterable<Severity>): Severity {
-  return [...severities].reduce((worst, severity) => (isAtLeast(worst, severity) ? worst : severity), 'low');
+export function worstOf(items: readonly { severity: Severity }[]): Severity {
+  return SEVERITIES.find((severity) => items.some((item) => item.severity === severity)) ?? 'low';
 }
 
 function holds(step: Escalation, candidate: Candidate, consequences: readonly Candidate[]): boolean {
@@ -25,7 +25,7 @@ function ownSeverityOf(candidate: Candidate, consequences: readonly Candidate[])
   if (candidate.isExpected) return 'low';
   const { escalate = [] } = candidate.rule.spec;
   const reached = escalate.filter((step) => holds(step, candidate, consequences));
-  return worstOf([candidate.severity, ...reached.map((step) => step.severity)]);
+  return worstOf([candidate, ...reached]);
 }
 
 /** Severity follows size and duration, and then effect: a cause is as bad as what it led to, short of critical. */
@@ -35,7 +35,7 @@ export function judgeSeverities(candidates: readonly Candidate[]): void {
     .map((candidate) => ({ candidate, consequences: [...consequencesOf(candidate)] }));
   for (const { candidate, consequences } of unpinned) candidate.severity = ownSeverityOf(candidate, consequences);
   for (const { candidate, consequences } of unpinned) {
-    const harm = worstOf(consequences.map(({ severity }) => severity));
-    candidate.severity = worstOf([candidate.severity, harm === 'critical' ? 'high' : harm]);
+    const harm = worstOf(consequences);
+    candidate.severity = worstOf([candidate, { severity: harm === 'critical' ? 'high' : harm }]);
   }
 }

@@ -1,11 +1,10 @@
 import type { Health, Severity, Verdict } from '../model/incidents.ts';
-import { byStart, type Candidate, consequencesOf, groupBy } from './candidate.ts';
+import { plural } from '../render/format.ts';
+import { byStart, type Candidate, consequencesOf } from './candidate.ts';
 import type { DiagnosisContext } from './detector.ts';
-import { clockText } from './duration.ts';
+import { headlineOf } from './headline.ts';
 import { worseFirst, worstOf } from './severity.ts';
-import { clauseOf, counted } from './wording.ts';
-
-const MOST_EFFECT_CLAUSES = 3;
+import { clauseOf } from './wording.ts';
 
 /** An incident that nothing caused, and all that followed from it. */
 export interface Chain {
@@ -23,7 +22,7 @@ export function chainsOf(incidents: readonly Candidate[]): Chain[] {
     .filter(({ causes }) => causes.length === 0)
     .map((head): Chain => {
       const consequences = [...consequencesOf(head)].sort(byStart);
-      return { head, consequences, severity: worstOf([head, ...consequences].map(({ severity }) => severity)) };
+      return { head, consequences, severity: worstOf([head, ...consequences]) };
     })
     .filter(({ severity }) => severity !== 'low')
     .sort(
@@ -40,17 +39,12 @@ export function verdictOf(
   const [main, ...others] = chains;
   if (!main) return quietVerdict(incidents.length, reading);
   const health: Health = main.severity === 'critical' ? 'failed' : 'degraded';
-  const days = new Set(chains.map(({ head }) => dayOf(head.start)).filter(Boolean));
-  return {
-    health,
-    headline: `${story(main, days.size > 1)}${aside(main, others)}.`,
-    ...confidenceOf(main, others, reading),
-  };
+  return { health, headline: headlineOf(main, others), ...confidenceOf(main, others, reading) };
 }
 
 function quietVerdict(minor: number, { complete, records }: Reading): Omit<Verdict, 'rootCause'> {
-  const read = counted(records, 'record');
-  const apart = minor > 0 ? `, apart from ${counted(minor, 'minor incident')}` : '';
+  const read = plural(records, 'record');
+  const apart = minor > 0 ? `, apart from ${plural(minor, 'minor incident')}` : '';
   if (complete) {
     return {
       health: 'healthy',
@@ -68,46 +62,6 @@ function quietVerdict(minor: number, { complete, records }: Reading): Omit<Verdi
     confidence: 'low',
     confidenceReason: 'What was not read may hold a failure.',
   };
-}
-
-function dayOf(time: number): string {
-  return Number.isNaN(time) ? '' : new Date(time).toISOString().slice(0, 10);
-}
-
-function story({ head, consequences }: Chain, withDay: boolean): string {
-  const when = Number.isNaN(head.start)
-    ? ''
-    : ` at ${clockText(head.start)}${withDay ? ` on ${dayOf(head.start)}` : ''}`;
-  const groups = [...groupBy(consequences, ({ rule }) => rule).values()].filter(([{ rule }]) => rule !== head.rule);
-  const severityOf = (group: readonly Candidate[]): Severity => worstOf(group.map(({ severity }) => severity));
-  // Deaths first, then the worst. Among equals, what users felt is further down the chain.
-  const told = groups
-    .toSorted(
-      (a, b) =>
-        Number(b[0].outcome === 'fatal') - Number(a[0].outcome === 'fatal') ||
-        worseFirst(severityOf(a), severityOf(b)) ||
-        consequencesOf(a[0]).size - consequencesOf(b[0]).size,
-    )
-    .slice(0, MOST_EFFECT_CLAUSES);
-  const clauses = groups.filter((group) => told.includes(group)).map(clauseOf);
-  const last = clauses.pop();
-  const opening = `${clauseOf([head])}${when}`;
-  if (last === undefined)
-    return head.outcome === 'ongoing' ? `${opening}, and it had not ended when the log did` : opening;
-  return `${opening}; ${clauses.map((clause) => `${clause}, `).join('')}${clauses.length > 0 ? 'and ' : ''}${last}`;
-}
-
-function overlaps(a: Chain, b: Chain): boolean {
-  return b.consequences.some((incident) => a.consequences.includes(incident));
-}
-
-/** Names the worst fault that has nothing to do with the main one. */
-function aside(main: Chain, others: readonly Chain[]): string {
-  const separate = others.filter((chain) => !overlaps(main, chain));
-  const next = separate.find(({ head }) => head.rule !== main.head.rule || head.subject !== main.head.subject);
-  if (!next) return separate.length > 0 ? `; it happened ${counted(separate.length, 'more time')}` : '';
-  const rest = separate.length > 1 ? ` (and ${counted(separate.length - 1, 'other problem')})` : '';
-  return `; separately, ${clauseOf([next.head])}${rest}`;
 }
 
 function confidenceOf(main: Chain, others: readonly Chain[], { complete }: Reading): Confidence {

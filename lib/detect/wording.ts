@@ -50,7 +50,3 @@ export function adviceOf(advice: string, subject = ''): string {
     return PLAIN_NAME.test(value) ? value : key.toUpperCase();
   });
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -51,7 +51,7 @@ export type Example = z.infer<typeof exampleSchema>;
 const examplesSchema = z.strictObject({
   fires: z.array(exampleSchema).min(1),
   ignores: z.array(exampleSchema).optional().describe('Near misses, which must not fire.'),
-  recovers: z.array(messageExampleSchema).optional().describe('Messages that end the first example of `fires`.'),
+  recovers: z.array(messageExampleSchema).optional().describe('Successes that end the first message in `fires`.'),
 });
 
 const escalationSchema = z.strictObject({
@@ -107,6 +107,7 @@ export const ruleSchema = z.strictObject({
   severity: severitySchema,
   escalate: z.array(escalationSchema).optional().describe('The worst entry whose conditions all hold is used.'),
   fatal: z.literal(true).optional().describe('A match means that the process which logged it exits.'),
+  killed: z.literal(true).optional().describe('A match means that another process, its subject, was killed.'),
   symptom: z.literal(true).optional().describe('It always has a cause, so a verdict that ends here is unsure.'),
   outage: z.literal(true).optional().describe("The component was away, so its own log's stops and starts apply."),
   recovery: z.array(matcherSchema).min(1).optional().describe('A success, later in the same log.'),

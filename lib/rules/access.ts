@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { error, info, warn } from './authoring.ts';
+import { API_SUCCESS, error, info, warn } from './authoring.ts';
 
 /** Whose certificate it is, where the message says: a webhook's, a server's, or that of a named client. */
 const HOLDER = [
@@ -15,7 +15,7 @@ export const ACCESS: Rule[] = [
   {
     id: 'certificate-expired',
     title: 'A certificate has expired',
-    summary: 'a certificate for {subject} was refused as expired',
+    summary: 'the certificate of {subject} was refused as expired',
     explanation: 'A certificate is past its end date, or a clock is wrong. The line gives both times.',
     advice:
       'Check `date` on both ends, then `kubeadm certs check-expiration` or `openssl x509 -noout -dates -in FILE`. Renew it and restart its holder.',
@@ -100,6 +100,7 @@ export const ACCESS: Rule[] = [
     harmlessAtShutdown: true,
     severity: 'low',
     escalate: [{ severity: 'medium', lasting: '10s' }],
+    recovery: API_SUCCESS,
     causes: [
       { rule: 'certificate-expired', reason: 'An expired client certificate is answered with 401', identifies: true },
       { rule: 'authentication-failed', reason: 'Credentials that fail are answered with 401' },

@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { API_REQUEST, causedBy, DEATHS, error, fatal, info, warn } from './authoring.ts';
+import { API_REQUEST, API_SUCCESS, APISERVERS, causedBy, DEATHS, error, fatal, info, warn } from './authoring.ts';
 
 const READYZ = "`kubectl get --raw '/readyz?verbose'`";
 const LEASE = 'https://192.0.2.1:8443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/example';
@@ -34,6 +34,7 @@ export const APISERVER: Rule[] = [
       { severity: 'critical', lasting: '2m', ongoing: true },
       { severity: 'critical', lasting: '5s', leadsTo: 'leader-election-lost' },
     ],
+    recovery: API_SUCCESS,
     causes: [
       ...causedBy([...DEATHS, 'apiserver-start-failed'], 'kube-apiserver itself had died', { same: 'component' }),
       ...causedBy(
@@ -80,7 +81,7 @@ export const APISERVER: Rule[] = [
       },
     ],
     // A client that hangs up early leaves the same lines, so a burst proves nothing.
-    threshold: { count: 2, lasting: '2s' },
+    threshold: { count: 3, lasting: '3s' },
     gap: '30s',
     harmlessAtStartup: '30s',
     harmlessAtShutdown: true,
@@ -90,8 +91,10 @@ export const APISERVER: Rule[] = [
       { severity: 'medium', count: 5, lasting: '10s' },
       { severity: 'high', count: 20, lasting: '1m' },
     ],
+    recovery: API_SUCCESS,
     causes: [
-      ...causedBy(ETCD_FAULTS, 'Nearly every API request waits for etcd'),
+      // etcd's own deadline is longer than most clients'.
+      ...causedBy(ETCD_FAULTS, 'Nearly every API request waits for etcd', { late: '20s' }),
       { rule: 'etcd-slow-request', reason: 'Nearly every API request waits for etcd', within: '10s', late: '5s' },
       { rule: 'apiserver-overloaded', reason: 'Requests wait in the queue until their deadline' },
       ...['etcd', 'kube-apiserver'].map((component) => ({
@@ -121,12 +124,13 @@ export const APISERVER: Rule[] = [
     advice:
       "Read the trace's steps: time in `Txn call` or `etcd3` points to etcd, and time in `Call mutating webhook` to that webhook.",
     component: 'kube-apiserver',
+    reportedBy: APISERVERS,
     match: [
       {
         phrase: '(total time: ',
         regex: String.raw`\(total time: (?<took>[^)]{1,30})\)`,
-        // Traces of informers, the scheduler and kube-proxy.
-        unless: String.raw`^"?Trace\[\d+\]: \\?"(?:Reflector|DeltaFIFO|RealFIFO|Scheduling|iptables)`,
+        // The traces of its own informers.
+        unless: String.raw`^"?Trace\[\d+\]: \\?"(?:Reflector|DeltaFIFO|RealFIFO)`,
       },
     ],
     gap: '2m',

@@ -1,4 +1,4 @@
-import type { Cause, MessageExample } from '../model/rule.ts';
+import type { Cause, Matcher, MessageExample } from '../model/rule.ts';
 
 // The examples in this folder are synthetic: upstream's wording, with made-up names and documentation addresses.
 function exampleAt(level: MessageExample['level']): (message: string, subject?: string) => MessageExample {
@@ -18,7 +18,7 @@ export function objectField(key: string): string {
 export const POD = objectField('pod');
 
 /** A request to the Kubernetes API, told from other services' `/api/` paths by its shape. */
-export const API_REQUEST = String.raw`https://[^/\s"]{1,300}/(?:apis/[\w.-]+/v\d|apis?["?]|version["?]|api/v1/(?:namespaces|nodes|pods|services|endpoints|events|secrets|configmaps|persistentvolume|replicationcontrollers))`;
+export const API_REQUEST = String.raw`https://[^/\s"]{1,300}/(?:apis/[\w.-]+/v\d|apis?["?]|version\?timeout|api/v1/(?:namespaces|nodes|pods|services|endpoints|events|secrets|configmaps|persistentvolume|replicationcontrollers))`;
 
 /** One edge from each of several rules, for the same reason. */
 export function causedBy(rules: readonly string[], reason: string, options: Partial<Cause> = {}): Cause[] {
@@ -42,3 +42,9 @@ export function apiTrouble(need: string, options: Partial<Cause> = {}): Cause[] 
     { rule: 'certificate-untrusted', reason: `${need}, and a certificate was not trusted`, same: 'reporter' as const },
   ].map((cause) => ({ ...cause, ...options }));
 }
+
+/** Taking a lease is a write through the API, which shows that the client is served again. */
+export const API_SUCCESS: Matcher[] = [{ phrase: 'successfully acquired lease' }];
+
+/** The programs that are, or have inside them, a kube-apiserver. */
+export const APISERVERS = ['kube-apiserver', 'openshift-apiserver', 'k3s', 'kubelite'];

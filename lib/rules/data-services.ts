@@ -34,6 +34,38 @@ export const DATA_SERVICES: Rule[] = [
     },
   },
   {
+    id: 'messaging-failed',
+    title: 'An OpenStack service cannot use its message queue',
+    summary: '{component} could not get {its|their} messages through',
+    explanation:
+      'It could not connect to RabbitMQ, or its calls got no reply: the broker or the service that should answer is down.',
+    advice:
+      'Run `rabbitmqctl cluster_status`, then `rabbitmqctl list_queues name messages consumers` to find a queue with no consumer.',
+    match: [
+      { phrase: 'Timed out waiting for a reply to message ID' },
+      { phrase: 'Connection failed: [Errno', regex: String.raw`\(retrying in `, format: 'oslo' },
+    ],
+    gap: '5m',
+    threshold: { count: 4, lasting: '30s' },
+    severity: 'low',
+    escalate: [{ severity: 'medium', lasting: '5m' }],
+    causes: [
+      { rule: 'rabbitmq-partition', reason: 'Calls and replies do not cross a partition', within: '5m', late: '1m' },
+    ],
+    examples: {
+      fires: [
+        error('Failed reporting state!: MessagingTimeout: Timed out waiting for a reply to message ID 5d1c'),
+        ['00', '15', '30', '45']
+          .map(
+            (second) =>
+              `2026-01-05 10:00:${second}.000 7 ERROR oslo.messaging._drivers.impl_rabbit [-] Connection failed: [Errno 111] ECONNREFUSED (retrying in 15.0 seconds)\n`,
+          )
+          .join(''),
+      ],
+      ignores: [info('rpc_response_timeout = 60')],
+    },
+  },
+  {
     id: 'galera-non-primary',
     title: 'Galera lost its primary component',
     summary: 'Galera lost its primary component',

@@ -89,7 +89,7 @@ export const ETCD_CLUSTER: Rule[] = [
   {
     id: 'etcd-leader-change',
     title: "etcd's leader changed",
-    summary: 'etcd lost its leader',
+    summary: 'etcd held an election',
     explanation:
       'Requests in flight fail during an election. One change is routine; several point to missed heartbeats.',
     advice:

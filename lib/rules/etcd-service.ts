@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { causedBy, DEATHS, error, info, warn } from './authoring.ts';
+import { APISERVERS, causedBy, DEATHS, error, info, warn } from './authoring.ts';
 
 const ENDPOINT_STATUS = '`etcdctl endpoint status --cluster -w table`';
 const RETRY = '"retrying of unary invoker failed" attempt=0 error="rpc error: code = ';
@@ -11,11 +11,11 @@ export const ETCD_SERVICE: Rule[] = [
   {
     id: 'etcd-unreachable',
     title: 'etcd could not be reached',
-    summary: 'etcd stopped accepting connections on {subject}',
+    summary: 'etcd ({subject}) stopped accepting connections',
     explanation: 'kube-apiserver could not connect to this etcd endpoint. If it has no other, the API is down.',
     advice: `See whether the member runs and why it stopped: \`crictl ps -a --name etcd\` on its node, then ${ENDPOINT_STATUS}.`,
     component: 'etcd',
-    reportedBy: ['kube-apiserver', 'k3s', 'openshift-apiserver'],
+    reportedBy: APISERVERS,
     match: [
       {
         phrase: ['createTransport failed', 'retrying of unary invoker failed'],
@@ -182,7 +182,7 @@ export const ETCD_SERVICE: Rule[] = [
   {
     id: 'etcd-read-stall',
     title: 'etcd reads stalled',
-    summary: 'etcd reads stalled',
+    summary: 'etcd stalled on reads',
     explanation:
       'A consistent read waited over 500 ms for the leader to confirm its index. The leader is slow or absent.',
     advice: `Find the leader with ${ENDPOINT_STATUS}, and check its disk and the network to it.`,

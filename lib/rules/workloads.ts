@@ -17,16 +17,18 @@ export const WORKLOADS: Rule[] = [
       {
         phrase: 'restarting failed container',
         regex: String.raw`failed container=(?<container>\S{1,63}) pod=(?<name>[^\s_]{1,253})_(?<namespace>[^\s(]{1,63})`,
+        capture: 'back-off (?<took>[0-9hms]{2,8}) restarting',
       },
     ],
     gap: '6m',
     symptom: true,
     severity: 'low',
-    // The first restart is at once, so any back-off means two exits; two minutes of it mean five.
+    // The back-off doubles from 10 s with each exit, up to five minutes.
     escalate: [
-      { severity: 'medium', lasting: '45s' },
-      { severity: 'high', lasting: '2m' },
-      { severity: 'critical', lasting: '5m', ongoing: true },
+      { severity: 'medium', took: '40s' },
+      { severity: 'medium', ongoing: true },
+      { severity: 'high', took: '2m' },
+      { severity: 'critical', took: '5m', ongoing: true },
     ],
     causes: [
       ...causedBy(
@@ -129,12 +131,13 @@ export const WORKLOADS: Rule[] = [
   {
     id: 'probe-failing',
     title: "A container's probe keeps failing",
-    summary: 'the probes of {subject} kept failing',
+    summary: 'probes kept failing ({subject})',
     explanation: 'The container is hung or starved, or the probe is too strict. A failed liveness probe restarts it.',
     advice: `Compare the probe's timeout in ${DESCRIBE} with how long the check really takes.`,
     match: [
       { phrase: 'Probe failed', regex: 'probeType="Liveness"', capture: [POD, CONTAINER] },
       { phrase: 'Probe failed', regex: 'probeType="Readiness"', capture: [POD, CONTAINER], role: 'echo' },
+      { phrase: 'ExecSync cmd from runtime service failed', regex: 'DeadlineExceeded', role: 'echo' },
     ],
     symptom: true,
     threshold: { count: 3, lasting: '1m' },
@@ -148,6 +151,9 @@ export const WORKLOADS: Rule[] = [
           'shop/web-0/app',
         ),
         info('"Probe failed" probeType="Readiness" pod="shop/web-0" containerName="app" probeResult="failure"'),
+        error(
+          '"ExecSync cmd from runtime service failed" err="rpc error: code = DeadlineExceeded desc = timeout 1s exceeded"',
+        ),
       ],
       ignores: [info('"Probe failed" probeType="Startup" pod="shop/web-0" containerName="app" probeResult="failure"')],
     },
@@ -187,21 +193,28 @@ export const WORKLOADS: Rule[] = [
     advice:
       '"Memory cgroup" in the line means the limit: compare it with `kubectl top pod --containers -A`. Otherwise the node is overcommitted.',
     match: [
+      { phrase: 'oom-kill:constraint', regex: ',task=(?<subject>(?<component>[^,]{1,32})),pid=' },
+      // One line for each process in the container, and all that older kernels print.
       {
         phrase: 'Killed process ',
         regex: String.raw`Killed process \d+ \((?<subject>(?<component>[^)]{1,32}))\).{0,20} total-vm:`,
+        role: 'echo',
       },
-      { phrase: 'TaskOOM event' },
-      { phrase: 'OOM controller triggered' },
-      { phrase: 'OOMKilled', regex: String.raw`reason\\*"?[:=] ?\\*"?OOMKilled`, capture: POD, role: 'echo' },
+      { phrase: 'TaskOOM event', regex: 'container_?id:"?(?<subject>[0-9a-f]{12})' },
+      { phrase: 'Sending SIGKILL to cgroup', regex: ['OOMController', '/(?<subject>pod[0-9a-f-]{36})'] },
+      { phrase: 'OOMKilled', regex: [String.raw`reason\\*"?[:=] ?\\*"?OOMKilled`, POD] },
     ],
-    gap: '10m',
+    gap: '30m',
+    killed: true,
     severity: 'critical',
     examples: {
       fires: [
         error('Memory cgroup out of memory: Killed process 4121 (java) total-vm:912340kB, anon-rss:523100kB', 'java'),
-        info('TaskOOM event container_id:"5d1c"'),
-        warn('[talos] OOM controller triggered'),
+        info('oom-kill:constraint=CONSTRAINT_MEMCG,nodemask=(null),task=java,pid=4121,uid=0', 'java'),
+        info('TaskOOM event container_id:"5d1c0e77a2b94f03"', '5d1c0e77a2b9'),
+        warn(
+          '[talos] Sending SIGKILL to cgroup {"controller": "runtime.OOMController", "cgroup": "/kubepods/pod5d1c0e77-a2b9-4f03-8c11-0123456789ab"}',
+        ),
         info('"Container exited" pod="shop/web-0" reason="OOMKilled"', 'shop/web-0'),
       ],
       ignores: [info('"Container state" OOMKilled=false'), info('Killed process 4121 after its grace period')],

@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import type { RuleSet } from '../../lib/detect/rule-set.ts';
+import type { ExampleResult } from '../../lib/rulebook/examples.ts';
+import { EXIT, print } from '../output.ts';
+
+interface Flags {
+  rules?: string;
+}
+
+async function ruleSetOf(path: string | undefined): Promise<RuleSet> {
+  if (path === undefined) return (await import('../../lib/detect/rule-set.ts')).builtInRules();
+  return (await import('../load-rules.ts')).readRules(path);
+}
+
+async function list({ rules }: Flags): Promise<void> {
+  const { renderRuleList } = await import('../../lib/rulebook/text.ts');
+  print(renderRuleList(await ruleSetOf(rules)));
+}
+
+async function explain(id: string, { rules }: Flags): Promise<void> {
+  const { renderRule } = await import('../../lib/rulebook/text.ts');
+  print(renderRule(id, await ruleSetOf(rules)));
+}
+
+async function test(path: string): Promise<void> {
+  const ruleSet = await ruleSetOf(path);
+  const { testExamples } = await import('../../lib/rulebook/examples.ts');
+  const { renderExampleResults } = await import('../../lib/rulebook/text.ts');
+  const results: ExampleResult[] = [];
+  for (const entry of ruleSet.custom) results.push(...(await testExamples(entry, ruleSet)));
+  const untested = [...ruleSet.custom].filter(({ examples }) => !examples).map(({ id }) => id);
+  if (results.some(({ failure }) => failure)) process.exitCode = EXIT.failOn;
+  print(renderExampleResults(results, untested));
+}
+
+export function registerRules(program: Command): void {
+  const rules = program.command('rules').description('list, explain and test rules');
+  const yours = ['--rules <file>', 'include your own rules and overrides'] as const;
+  rules
+    .command('list')
+    .description('list the rules and the known noise')
+    .option(...yours)
+    .action(list);
+  rules
+    .command('explain')
+    .description('show what one rule looks for, and how it judges it')
+    .argument('<id>', "a rule's id")
+    .option(...yours)
+    .action(explain);
+  rules
+    .command('test')
+    .description('check a rule file and run its examples; exits with 1 if one fails')
+    .argument('<file>', 'a rule file in YAML')
+    .action(test);
+}

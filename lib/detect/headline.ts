@@ -1,0 +1,74 @@
+import { plural } from '../render/format.ts';
+import { type Candidate, consequencesOf, groupBy } from './candidate.ts';
+import { clockText } from './duration.ts';
+import { worseFirst, worstOf } from './severity.ts';
+import type { Chain } from './verdict.ts';
+import { clauseOf, joinWords } from './wording.ts';
+
+const MOST_EFFECTS = 3;
+
+/** The incidents of one rule. */
+type Group = [Candidate, ...Candidate[]];
+
+/** One sentence: the root cause and when it began, what followed, and the worst thing that is unrelated. */
+export function headlineOf(main: Chain, others: readonly Chain[]): string {
+  const { head } = main;
+  const days = new Set([main, ...others].map((chain) => dayOf(chain.head.start)).filter(Boolean));
+  const day = days.size > 1 ? ` on ${dayOf(head.start)}` : '';
+  const when = Number.isNaN(head.start) ? '' : ` at ${clockText(head.start)}${day}`;
+  const effects = effectsText(effectsWorthTelling(main));
+  const sequel = effects ? `; ${effects}` : head.outcome === 'ongoing' ? ', and this lasted to the end of the log' : '';
+  return `${clauseOf([head])}${when}${sequel}${asideOf(main, others)}.`;
+}
+
+function dayOf(time: number): string {
+  return Number.isNaN(time) ? '' : new Date(time).toISOString().slice(0, 10);
+}
+
+/** Deaths, then what reached beyond the component at fault, then the worst. They are told from cause to effect. */
+function effectsWorthTelling({ head, consequences }: Chain): Group[] {
+  const groups = [...groupBy(consequences, ({ rule }) => rule).values()].filter(
+    ([{ rule }]) => rule !== head.rule && !rule.spec.fallback,
+  );
+  const told = groups
+    .toSorted(
+      ([a, ...moreA], [b, ...moreB]) =>
+        Number(b.outcome === 'fatal') - Number(a.outcome === 'fatal') ||
+        Number(a.component === head.component) - Number(b.component === head.component) ||
+        worseFirst(worstOf([a, ...moreA]), worstOf([b, ...moreB])),
+    )
+    .filter((group, rank) => rank < 2 || (rank < MOST_EFFECTS && worstOf(group) !== 'low'));
+  return groups
+    .filter((group) => told.includes(group))
+    .sort(([a], [b]) => Number(consequencesOf(b).has(a)) - Number(consequencesOf(a).has(b)));
+}
+
+/** Clauses in a row about one component name it once. */
+function effectsText(groups: readonly Group[]): string {
+  const sentences: { actor: string; deeds: string[] }[] = [];
+  for (const group of groups) {
+    const clause = clauseOf(group);
+    const name = `${group[0].component} `;
+    const actor = clause.startsWith(name) && /^(?!and )[a-z]/.test(clause.slice(name.length)) ? name : '';
+    const last = sentences.at(-1);
+    if (actor && last?.actor === actor) last.deeds.push(clause.slice(actor.length));
+    else sentences.push({ actor, deeds: [clause.slice(actor.length)] });
+  }
+  const clauses = sentences.map(
+    ({ actor, deeds }) => actor + (deeds.at(-1)?.includes(' and ') ? deeds.join(', ') : joinWords(deeds)),
+  );
+  return clauses.length < 2 ? clauses.join('') : `${clauses.slice(0, -1).join(', ')}, and ${clauses.at(-1)}`;
+}
+
+function asideOf(main: Chain, others: readonly Chain[]): string {
+  const problemOf = ({ rule, subject }: Candidate): string => `${rule.spec.id} ${subject}`;
+  const told = new Set([main.head, ...main.consequences].map(problemOf));
+  const separate = others.filter(
+    ({ head, consequences }) =>
+      !told.has(problemOf(head)) && !consequences.some((incident) => main.consequences.includes(incident)),
+  );
+  const [next] = separate;
+  if (!next) return '';
+  const rest = new Set(separate.map(({ head }) => problemOf(head))).size - 1;
+  return `; separately, ${clauseOf([next.head])}${rest > 0 ? ` (and ${plural(rest, 'other problem')})` : ''}`;
+}

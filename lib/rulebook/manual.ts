@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { type Rule, ruleFileSchema } from '../model/rule.ts';
+import { NOISE, RULE_GROUPS, RULES } from '../rules/catalogue.ts';
+import { factsOf, phrasesText } from './describe.ts';
+
+function ruleSection(rule: Rule): string {
+  const facts = factsOf(rule).map(([label, text]) => `- **${label}:** ${text}`);
+  return [`### ${rule.id}`, `**${rule.title}.** ${rule.explanation}`, facts.join('\n')].join('\n\n');
+}
+
+/** The text of docs/rules.md. */
+export function rulesManual(): string {
+  const groups = Object.entries(RULE_GROUPS);
+  return `${[
+    '# Rules',
+    '<!-- Generated from lib/rules by `npm run schemas`. Do not edit. -->',
+    `The ${RULES.length} built-in rules, and the messages that are always harmless. A phrase is where a rule starts to look; most also check the rest of the record, which \`inquest rules explain ID\` shows. See also [how a verdict is reached](diagnosis.md) and [your own rules](custom-rules.md).`,
+    [
+      '| Area | Rules |',
+      '|---|---|',
+      ...groups.map(([area, rules]) => `| ${area} | ${rules.map(({ id }) => `[${id}](#${id})`).join(', ')} |`),
+    ].join('\n'),
+    ...groups.flatMap(([area, rules]) => [`## ${area}`, ...rules.map(ruleSection)]),
+    '## Noise',
+    [
+      '| Id | Why it is harmless | Phrases |',
+      '|---|---|---|',
+      ...NOISE.map(({ id, reason, match }) => `| ${id} | ${reason} | ${phrasesText(match)} |`),
+    ].join('\n'),
+  ].join('\n\n')}\n`;
+}
+
+/** The text of schemas/rules.schema.json. */
+export function rulesJsonSchema(): string {
+  return `${JSON.stringify(z.toJSONSchema(ruleFileSchema, { io: 'input' }), null, 2)}\n`;
+}
