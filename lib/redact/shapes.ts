@@ -93,7 +93,7 @@ export const SHAPES: readonly Shape[] = [
   },
   {
     hint: /[Bb]earer|BEARER/,
-    pattern: /(bearer(?: {1,4}|%20))([\w.~+/-]{6,}=*)/gi,
+    pattern: /(bearer(?: {1,4}|%20))(?!bearer )([\w.~+/-]{6,}=*)/gi,
     replace: (match, prefix, token) => (/^[A-Z]?[a-z]{1,14}\.?$/.test(token) ? match : prefix + MARK),
   },
   {

@@ -1,4 +1,4 @@
-import { type Cluster, CONTROL_PLANE_ADDRESS, KUBERNETES_VERSION, WORKER_ADDRESS } from './cluster.ts';
+import { type Cluster, CONTROL_PLANE_ADDRESS, KUBERNETES_VERSION, RUN_SECONDS, WORKER_ADDRESS } from './cluster.ts';
 import { slowRead } from './etcd.ts';
 import { goDuration, monthOf, structured } from './log.ts';
 
@@ -18,6 +18,10 @@ export function runApiserver({ apiserver }: Cluster): void {
   const reset = `Resetting endpoints for master service "kubernetes" to [${CONTROL_PLANE_ADDRESS}]`;
   apiserver.klog(4.1, 'W', 'lease.go:265', reset);
   apiserver.klog(48, 'I', 'handler.go:286', 'Adding GroupVersion cert-manager.io v1 to ResourceManager');
+  // An aggregated API is registered anew every minute.
+  for (let at = 90; at < RUN_SECONDS; at += 60) {
+    apiserver.klog(at, 'I', 'handler.go:286', 'Adding GroupVersion metrics.k8s.io v1beta1 to ResourceManager');
+  }
 }
 
 export function createService({ apiserver }: Cluster, at: number, service: string, host: number): void {

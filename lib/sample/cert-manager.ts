@@ -3,9 +3,13 @@ import { structured } from './log.ts';
 
 const STARTED_AT = 52;
 
-export function runCertManager({ certManager }: Cluster): void {
+export function runCertManager({ certManager, random }: Cluster): void {
   const lease = 'kube-system/cert-manager-controller';
-  const banner = structured('starting controller', { logger: 'cert-manager', version: 'v1.14.7' });
+  const banner = structured('starting controller', {
+    logger: 'cert-manager',
+    version: 'v1.14.7',
+    'git-commit': random.hex(40),
+  });
   const noConfig = 'Neither --kubeconfig nor --master was specified.  Using the inClusterConfig.  This might not work.';
   certManager.klog(STARTED_AT, 'I', 'start.go:75', banner);
   certManager.klog(STARTED_AT + 0.01, 'W', 'client_config.go:618', noConfig);

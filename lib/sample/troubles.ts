@@ -98,7 +98,7 @@ export const crashingBuild: Trouble = (cluster) => {
     'main.main()',
     '\t/src/main.go:27 +0x1c5',
   ];
-  let at = 1440;
+  let at = 1490;
   for (const [restart, wait] of ['10s', '20s', '40s', '1m20s', '2m40s'].entries()) {
     // The kubelet keeps the logs of a container's last two runs.
     if (restart >= 3) {

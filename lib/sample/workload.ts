@@ -60,5 +60,4 @@ export function runWorkload(cluster: Cluster, standstill: (at: number) => boolea
     slowRead(cluster, random.between(100, 600), random.between(0.101, 0.16), `/configmaps/${name}/settings`);
   }
   slowUpdate(cluster, random.between(100, 300), random.between(0.52, 0.62), 0);
-  createService(cluster, RUN_SECONDS - 20, `${name}/test-results`, 200);
 }

@@ -10,6 +10,7 @@ const keyLine = base64('this is not a key, 48 bytes of made-up text ~~~>');
 export const SECRETS = [
   'Authorization: Bearer «made-up.t0ken»',
   'curl -H "Authorization: Bearer «abcdefgh»" https://api.example.com',
+  'sent Bearer Bearer «made-up.t0ken»',
   'sent bearer «Zm9vYmFy12345==» to 192.0.2.7',
   `headers map[Authorization:[Basic «${base64('ann:made-up')}»] Accept:[*/*]]`,
   `tried Basic «${base64('ann:made-up')}» first`,
