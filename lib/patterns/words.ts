@@ -33,7 +33,7 @@ export class Word {
   followsVariable = false;
 }
 
-const SHORTEST_HEX_ID = 7;
+const SHORTEST_HEX_ID = 6;
 const LONGEST_WORD = 80;
 const UNDERSCORE = 0x5f;
 /** Kubernetes draws the suffixes of generated names from letters that cannot spell a word. */
@@ -74,6 +74,12 @@ function isIdentifier(bytes: Buffer, word: Word): boolean {
   }
   if ((shape & LETTER) === UPPER) return hasUnderscore;
   return (shape & UPPER) !== 0 && (bytes.indexOf(DOT, word.start) === dot || endsWith(bytes, word, FAULT_ENDINGS));
+}
+
+/** Too long to be a word such as `added`, or the end of an address such as `fe80::beef`. */
+function isHexadecimalId(bytes: Buffer, { start, end }: Word): boolean {
+  if (end - start >= SHORTEST_HEX_ID) return true;
+  return bytes[start - 1] === COLON && bytes[start - 2] === COLON && (classOf(bytes[start - 3] ?? 0) & DIGIT) !== 0;
 }
 
 function isHyphenatedName(bytes: Buffer, { start, end, expected }: Word, isKey: boolean): boolean {
@@ -117,7 +123,7 @@ export function isVariable(bytes: Buffer, word: Word, limit: number): boolean {
   if (next === EQUALS) return word.expected >= VALUE || bytes[start] === DASH;
   if (roles & ABSENT || (roles & UNIT && word.followsVariable)) return true;
   if (roles & CALENDAR && shape & UPPER) return true;
-  if ((shape & NOT_HEX) === 0 && end - start >= SHORTEST_HEX_ID) return true;
+  if ((shape & NOT_HEX) === 0 && isHexadecimalId(bytes, word)) return true;
   if (word.expected > MAYBE_NAME && isExpectedVariable(bytes, word, next, limit)) return true;
   if (shape & DOTTED) return next !== OPEN_PARENTHESIS && !isIdentifier(bytes, word);
   if ((shape & HYPHEN) === 0) return false;

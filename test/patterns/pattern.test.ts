@@ -13,7 +13,7 @@ const ALIKE: [template: string, ...messages: string[]][] = [
   ['job <*> done', 'job 7 done', 'job 0x1f done', 'job 3f2504e0-4f89-11d3-9a0c-0305e82c3301 done', 'job deadbeef done'],
   [
     'dial tcp <*>: refused',
-    ...['192.0.2.1:443', '[2001:db8::1]:443', '[::]:80', '::1', 'db:5432', 'db.example.com'].map(
+    ...['192.0.2.1:443', '[2001:db8::1]:443', '[::]:80', '::1', 'fe80::beef', 'db:5432', 'db.example.com'].map(
       (to) => `dial tcp ${to}: refused`,
     ),
   ],
