@@ -16,7 +16,7 @@ const eventSchema = z.object({
 type AuditEvent = z.infer<typeof eventSchema>;
 
 const MARK = /"apiVersion": ?"audit\.k8s\.io\/|"auditID": ?"/;
-const OBJECTS = /, ?"(?:request|response)Object": ?[^]*/;
+const OBJECTS = /, ?"(?:request|response)Object": ?.*/s;
 const SECRET_RESOURCE = /"resource": ?"(?:secrets|tokenreviews|serviceaccounts)"/;
 
 function eventOf(text: string): AuditEvent | undefined {

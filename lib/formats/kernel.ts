@@ -10,7 +10,7 @@ export const kernel = headerFormat({
   name: 'kernel',
   firstCharacters: '[<kuds2',
   headers: [
-    String.raw`(?:${FACILITY_AND_LEVEL})?${UPTIME}`,
+    `(?:${FACILITY_AND_LEVEL})?${UPTIME}`,
     String.raw`<(?<level>\d{1,3})>${UPTIME}`,
     String.raw`${FACILITY_AND_LEVEL}\[(?<time>${DATE_TIME}|${WEEKDAY_DATE})\]:? ?`,
     // Apache's error log begins alike, and goes on with a level in brackets.

@@ -24,7 +24,7 @@ const KINDS = [
   String.raw`(?:(?:${MONTH_NAMES}) {1,2}\d\d? [\d:]{8}(?:\.\d{6})?|${DATE_TIME}) [\w.-]{1,64} [\w./-]{1,64}(?:\[\d{1,10}\])?: `,
   String.raw`${DATE_TIME}(?: [CEWNIDT] \| | \d{1,10} [A-Z[]| \[[a-z]{4,9}\] |[ \t][A-Z]{4,8}[ \t])|raft\d{4}/`,
   String.raw`time="\d{4}-`,
-  String.raw`level=[a-z]{4,7} (?:msg|ts)=`,
+  'level=[a-z]{4,7} (?:msg|ts)=',
 ]
   .map((header) => new RegExp(` (?=${header})`, 'g'))
   .concat(KUBERNETES);
