@@ -6,12 +6,13 @@ import { originalPathOf, placementOf } from './layouts.ts';
 type Test = RegExp | ((text: string) => boolean);
 type Reasons = readonly (readonly [reason: string, test: Test])[];
 
-/** Only what must never be quoted is skipped by name. Everything else is judged by its content. */
+/** Only what must never be quoted, and what collectors say of themselves, is skipped by name. */
 const BY_PATH: Reasons = [
   [SECRET, /(?:^|\/)objects\/namespaced\/[^/]+\/secrets?\/[^/]+$/],
   [SECRET, /(?:^|\/)secrets?(?:\/[^/]+){0,3}\.(?:ya?ml|json)$/],
   [HELM_VALUES, /(?:^|\/)helm\/values\/|(?:^|[/._-])values(?:[._-][^/]{0,100})?\.ya?ml$|(?:^|\/)values\.json$/],
   ['a Helm release, which is never read', /(?:^|\/)helm\/releases\/[^/]+\/[^/]+$/],
+  ["the collector's own details", /(?:^|\/)(?:kind-version\.txt|(?:docker|podman)-info\.txt|timestamp|version)$/],
 ];
 
 const METRIC = /^[a-zA-Z_:][\w:]*(?:\{.*\})? [-+]?(?:[\d.]+(?:e[-+]?\d+)?|NaN|Inf)(?: \d+)?$/;

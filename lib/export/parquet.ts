@@ -36,9 +36,14 @@ export function createParquetEncoder(archiveId: string): RecordEncoder {
   let characters = 0;
 
   function writeGroup(): void {
-    // Offset indexes are held until the file ends, and nothing here would use them.
+    // Indexes and statistics are held until the file ends, and a column's least text may be a megabyte long.
     void parquet.write({
-      columnData: columns.map(({ name, data }) => ({ name, data, offsetIndex: false })),
+      columnData: columns.map(({ name, type, data }) => ({
+        name,
+        data,
+        offsetIndex: false,
+        statistics: type !== 'string',
+      })),
       rowGroupSize: Number.MAX_SAFE_INTEGER,
     });
     for (const column of columns) column.data = [];

@@ -16,6 +16,7 @@ describe('by path', () => {
     ['primary/helm/values/shop/web.yaml', 'Helm values'],
     ['chart/values-prod.yaml', 'Helm values'],
     ['primary/helm/releases/shop/web.txt', 'Helm release'],
+    ['kind-version.txt', 'collector'],
   ])('never reads %s', (path, reason) => expect(skipReasonOfPath(path)).toContain(reason));
 
   it.each([

@@ -28,7 +28,8 @@ export async function* decodeGzip(reader: Reader): AsyncGenerator<Buffer> {
 
 /** The content of a small and flawless gzip file. Any other needs `decodeGzip`. */
 export function gunzipSmall(file: Buffer): Buffer | undefined {
-  const result = inflateSmall(file, gunzipSync);
+  const statedSize = file.length < 4 ? 0 : file.readUInt32LE(file.length - 4);
+  const result = inflateSmall(file, gunzipSync, statedSize);
   return result?.used === file.length ? result.bytes : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { createInflateRaw, type InflateRaw, inflateRawSync, type ZlibOptions } from 'node:zlib';
+import { constants, createInflateRaw, type InflateRaw, inflateRawSync, type ZlibOptions } from 'node:zlib';
 import { Damage } from '../faults.ts';
 import { NO_BYTES, type Reader } from '../reader.ts';
 
@@ -27,9 +27,11 @@ class InflateError extends Error {
 }
 
 /** Inflates on the calling thread. Undefined if the stream is large, incomplete or damaged. */
-export function inflateSmall(input: Buffer, inflateSync = inflateRawSync): Piece | undefined {
+export function inflateSmall(input: Buffer, inflateSync = inflateRawSync, expectedSize = 16 * KIB): Piece | undefined {
   try {
-    const options: ZlibOptions = { info: true, maxOutputLength: SMALL_OUTPUT };
+    // One buffer that is just large enough comes from Node's pool, and needs no joining.
+    const chunkSize = Math.min(expectedSize, SMALL_OUTPUT) + constants.Z_MIN_CHUNK;
+    const options: ZlibOptions = { info: true, chunkSize, maxOutputLength: SMALL_OUTPUT };
     // The typings do not know what `info` does to the result.
     const { buffer, engine } = inflateSync(input, options) as unknown as { buffer: Buffer; engine: InflateRaw };
     return { bytes: buffer, used: engine.bytesWritten };

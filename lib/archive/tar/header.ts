@@ -41,15 +41,13 @@ export function isTarHeader(block: Buffer): boolean {
   if (block.length < TAR_BLOCK) return false;
   const stated = numberAt(block, CHECKSUM_START, CHECKSUM_END);
   if (!(stated > 0) || !Number.isSafeInteger(numberAt(block, 124, 136))) return false;
-  let sum = 0;
-  let highBytes = 0;
-  for (let at = 0; at < TAR_BLOCK; at++) {
-    const byte = at >= CHECKSUM_START && at < CHECKSUM_END ? SPACE : (block[at] ?? 0);
-    sum += byte;
-    highBytes += byte >> 7;
-  }
-  // Some old writers summed signed bytes. No text passes, as every header holds a NUL.
-  return (stated === sum || stated === sum - 256 * highBytes) && block.includes(0);
+  let sum = SPACE * (CHECKSUM_END - CHECKSUM_START);
+  for (let at = 0; at < TAR_BLOCK; at++) sum += block[at] ?? 0;
+  for (let at = CHECKSUM_START; at < CHECKSUM_END; at++) sum -= block[at] ?? 0;
+  // Some old writers summed signed bytes.
+  if (stated !== sum) sum -= 256 * block.subarray(0, TAR_BLOCK).filter((byte) => byte > 127).length;
+  // No text passes, as every header holds a NUL.
+  return stated === sum && (block[TAR_BLOCK - 1] === 0 || block.subarray(0, TAR_BLOCK).includes(0));
 }
 
 /** Whether a block has a header's magic, though it may be cut or fail its checksum. */
