@@ -6,6 +6,9 @@ import packageJson from '../package.json' with { type: 'json' };
 import { registerAnalyze } from './commands/analyze.ts';
 import { registerDemo } from './commands/demo.ts';
 import { registerDiff } from './commands/diff.ts';
+import { registerForget } from './commands/forget.ts';
+import { registerNightly } from './commands/nightly.ts';
+import { registerReanalyze } from './commands/reanalyze.ts';
 import { registerRecords } from './commands/records.ts';
 import { registerRules } from './commands/rules.ts';
 import { registerServe } from './commands/serve.ts';
@@ -38,9 +41,12 @@ for (const register of [
   registerDiff,
   registerRecords,
   registerRules,
-  registerServe,
   registerDemo,
+  registerServe,
   registerUpload,
+  registerNightly,
+  registerReanalyze,
+  registerForget,
   registerToken,
 ]) {
   register(program);

@@ -1,13 +1,12 @@
 import { type Decoded, Header } from '../formats/format.ts';
-import { QUOTE } from '../formats/quoted.ts';
 import { renderDecoded } from '../formats/structured.ts';
 import { text } from '../formats/text.ts';
 import { type LevelRank, UNKNOWN } from '../model/level.ts';
 import type { Fields } from '../model/record.ts';
 import type { RecordView } from '../model/record-view.ts';
 import { patternKeyOf, templateOf } from '../patterns/pattern.ts';
+import { refinePatternRange } from './pattern-range.ts';
 
-const [T, OPENING_BRACKET] = [84, 91];
 const EXCERPT_BYTES = 4096;
 const NO_BYTES = Buffer.alloc(0);
 
@@ -34,7 +33,7 @@ export class FramedRecord implements RecordView {
   /** Readies the record for its readers, once its last line is in. */
   seal(): void {
     if (!Number.isNaN(this.time)) this.lastTime = this.time;
-    this.narrowTrace();
+    refinePatternRange(this.bytes, this.start, this.end, this.header);
     const { patternBytes, messageStart, messageEnd } = this.header;
     this.patternKey = patternBytes
       ? patternKeyOf(patternBytes, 0, patternBytes.length)
@@ -72,18 +71,6 @@ export class FramedRecord implements RecordView {
 
   fields(): Fields {
     return this.decoded().fields;
-  }
-
-  /** A trace's name is its message. What follows are fields, though klog does not write them as pairs. */
-  private narrowTrace(): void {
-    const { bytes, header } = this;
-    const start = this.start + header.messageStart;
-    const end = this.start + header.messageEnd;
-    if (end - start < 12 || bytes[start] !== T || bytes[start + 5] !== OPENING_BRACKET) return;
-    let quotes = 0;
-    let at = start;
-    while (at < end && quotes < 2) if (bytes[at++] === QUOTE) quotes++;
-    header.messageEnd = at - this.start;
   }
 
   private raw(): string {

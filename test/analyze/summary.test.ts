@@ -190,3 +190,15 @@ it('merges sketches into percentiles within 1% of the exact ones', () => {
     { seed: 4 },
   );
 });
+
+it('patterns an unhandled error by the error, as before Kubernetes 1.31', async () => {
+  const { records } = await read(
+    lines(
+      klog('10:00:00', 'a.go', 'watch of "pods" ended'),
+      klog('10:00:01', 'a.go', '"Unhandled Error" err="watch of \\"nodes\\" ended" logger="UnhandledError"'),
+      '{"ts":1772618402000.1,"caller":"x/a.go:1","msg":"Unhandled Error","err":"watch of \\"jobs\\" ended"}',
+      klog('10:00:03', 'a.go', '"Unhandled Error" err="the handler timed out" logger="UnhandledError"'),
+    ),
+  );
+  expect(records.map(({ patternId }) => patternId === records[0].patternId)).toEqual([true, true, true, false]);
+});

@@ -6,9 +6,11 @@ import { readClock, readDateTime, YEARLESS } from '../../time/stamp.ts';
 import type { Unwrapped, Wrapper, Wrapping } from './wrapper.ts';
 
 const HOST_AND_TAG = String.raw`([\w.:-]{1,255}) ([A-Za-z(/][^\s:[]{0,63})(\[\d+\])?:(?: |$)`;
+/** After a syslog time, a tag may also be several words before a process id, or a name and a version, and have a remark. */
+const HOST_AND_LOOSE_TAG = String.raw`([\w.:-]{1,255}) +([^\s:[]{1,64}|[^\s:[][^:[]{0,63}(?=\[\d)|\w+ [\d.]+)(?:\[\d+\])?(?: \([^)]{0,128}\))?:(?: |$)`;
 const AFTER_ISO_TIME = new RegExp(`^${HOST_AND_TAG}`);
 const RFC_3164 = new RegExp(
-  String.raw`^(?:<(\d{1,3})>)?(${MONTH_NAMES}) {1,2}(\d\d?) (\d\d:\d\d:\d\d(?:\.\d+)?) ${HOST_AND_TAG}`,
+  String.raw`^(?:<(\d{1,3})>)?(${MONTH_NAMES}) {1,2}(\d\d?) (\d\d:\d\d:\d\d(?:\.\d+)?) ${HOST_AND_LOOSE_TAG}`,
 );
 const SHORT_FULL = new RegExp(String.raw`^[A-Z][a-z]{2} \d{4}-\d\d-\d\d [\d:]{8} \S+ ${HOST_AND_TAG}`);
 const RFC_5424 = /^<(\d{1,3})>1 (\S+) (\S+) (\S+) \S+ \S+ (?:-|(?:\[(?:[^\]\\]|\\.)*\])+)(?: |$)(?:\xef\xbb\xbf)?/;
@@ -59,6 +61,8 @@ export const syslog: Wrapper = {
     const [header, priority, month = '', day, clock = '', host, tag = ''] = RFC_3164.exec(line.head()) ?? [];
     if (header === undefined) return hasPriority ? unwrap5424(line, wrapping) : unwrapShortFull(line, wrapping);
 
+    // A program's own header may begin with the same time, and go on with a level.
+    if (levelNamed(host ?? '') !== UNKNOWN) return 'no';
     const date = dayOfLeapYear(monthOf(month), Number(day));
     if (date < 0 || readClock(line.bytes, line.start + header.indexOf(clock), line.end, wrapping.stamp) < 0)
       return 'no';

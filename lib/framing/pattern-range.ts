@@ -1,0 +1,37 @@
+import type { Header } from '../formats/format.ts';
+import { closingQuoteAt, QUOTE } from '../formats/quoted.ts';
+
+const CAPITAL_T = 84;
+const CAPITAL_U = 85;
+const OPENING_BRACKET = 91;
+const UNHANDLED = 'Unhandled Error';
+const ERROR_KEY = /[ "]err"?[=:] ?(?:"|<\n\t)/;
+
+/** A trace's name is its message. What follows are fields, though klog does not write them as pairs. */
+function narrowToTraceName(bytes: Buffer, start: number, header: Header): void {
+  const end = start + header.messageEnd;
+  let quotes = 0;
+  let at = start + header.messageStart;
+  while (at < end && quotes < 2) if (bytes[at++] === QUOTE) quotes++;
+  header.messageEnd = at - start;
+}
+
+/** Since 1.31 Kubernetes logs every stray error under one message. The error itself was the message before. */
+function moveToError(bytes: Buffer, start: number, end: number, header: Header): void {
+  const from = start + header.messageStart;
+  const text = bytes.toString('latin1', from, Math.min(end, from + 256));
+  const key = text.startsWith(UNHANDLED) ? ERROR_KEY.exec(text) : null;
+  if (!key) return;
+  const value = from + key.index + key[0].length;
+  header.messageStart = value - start;
+  header.messageEnd = (key[0].endsWith('"') ? closingQuoteAt(bytes, value, end) : end) - start;
+}
+
+/** Corrects the range that decides the pattern, for the Kubernetes messages that say too much or too little. */
+export function refinePatternRange(bytes: Buffer, start: number, end: number, header: Header): void {
+  const from = start + header.messageStart;
+  const length = header.messageEnd - header.messageStart;
+  if (length < UNHANDLED.length) return;
+  if (bytes[from] === CAPITAL_T && bytes[from + 5] === OPENING_BRACKET) narrowToTraceName(bytes, start, header);
+  else if (length === UNHANDLED.length && bytes[from] === CAPITAL_U) moveToError(bytes, start, end, header);
+}
