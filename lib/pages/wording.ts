@@ -36,7 +36,8 @@ export function agoOf(time: string, now: Date): string {
 }
 
 export function lengthOf({ start, end }: { start: string | null; end: string | null }): string | undefined {
-  return start && end && start !== end ? formatDuration(Date.parse(end) - Date.parse(start)) : undefined;
+  const ms = start && end ? Date.parse(end) - Date.parse(start) : 0;
+  return ms >= 1000 ? formatDuration(ms) : undefined;
 }
 
 export function percentOf(share: number | null): string {
@@ -45,6 +46,11 @@ export function percentOf(share: number | null): string {
 
 export function fileNameOf(key: string): string {
   return key.split('/').findLast(Boolean) ?? key;
+}
+
+/** What an incident is about. A subject that names its component stands alone. */
+export function aboutOf({ component, subject }: { component: string; subject: string }): string {
+  return subject.includes(component) ? subject : dotted(component, subject);
 }
 
 export function dotted(...parts: (string | false | undefined | null)[]): string {

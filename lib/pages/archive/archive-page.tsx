@@ -7,12 +7,12 @@ import { Layout } from '../layout.tsx';
 import { linkTo, type Site } from '../links.ts';
 import { LabelChips } from '../parts/badges.tsx';
 import { Callout, Empty, Omissions, Section } from '../parts/blocks.tsx';
-import { LatencyChart } from '../parts/latency-chart.tsx';
+import { LatencyCharts } from '../parts/latency-chart.tsx';
 import { Table } from '../parts/table.tsx';
 import { capitalized, fileNameOf, minuteOf, THRESHOLD_NOTE } from '../wording.ts';
 import { type Cases, casesOf } from './cases.ts';
 import { Chains } from './chain.tsx';
-import { CHANGE_COLUMNS, FILE_COLUMNS, NOISE_COLUMNS, PATTERN_COLUMNS } from './columns.tsx';
+import { byTrouble, CHANGE_COLUMNS, FILE_COLUMNS, NOISE_COLUMNS, PATTERN_COLUMNS } from './columns.tsx';
 import { IncidentList } from './incidents.tsx';
 import { lanesOf } from './lanes.ts';
 import { operationBlocksOf } from './operations.tsx';
@@ -53,7 +53,15 @@ function partsOf({ summary, incidents }: Result, { all, chains }: Cases, site?: 
       content: all.length ? (
         <IncidentList cases={all} site={site} />
       ) : (
-        <Empty>No incident in {plural(records, 'record')}.</Empty>
+        <Empty>
+          No incident in {plural(records, 'record')}.
+          {suppressed.length > 0 && (
+            <>
+              {' '}
+              Some look alarming, but are <a href="#noise">known to be harmless</a>.
+            </>
+          )}
+        </Empty>
       ),
     },
     comparison &&
@@ -68,20 +76,14 @@ function partsOf({ summary, incidents }: Result, { all, chains }: Cases, site?: 
       id: 'latency',
       title: 'Latency',
       note: THRESHOLD_NOTE,
-      content: (
-        <div class="columns">
-          {latencies.map((latency) => (
-            <LatencyChart latency={latency} />
-          ))}
-        </div>
-      ),
+      content: <LatencyCharts latencies={latencies} />,
     },
     operations.length > 0 && { id: 'operations', title: 'Operations', content: operations },
     files.length > 0 && {
       id: 'files',
       title: 'Files',
       count: files.length,
-      content: <Table name="files" rows={files} columns={FILE_COLUMNS} />,
+      content: <Table name="files" rows={files.toSorted(byTrouble)} columns={FILE_COLUMNS} />,
     },
     patterns.length > 0 && {
       id: 'patterns',

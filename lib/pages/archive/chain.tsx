@@ -18,6 +18,9 @@ function Step({ item, cause }: { item: Case; cause?: Case }): Html {
           <a href={`#${item.anchor}`}>
             <strong>{item.title}</strong>
           </a>
+          {!item.title.includes(item.subject || item.component) && (
+            <span class="muted">{item.subject || item.component}</span>
+          )}
           {item.isRootCause && <RootCauseBadge />}
           <Badge state={item.severity} quiet />
           <OutcomeBadge outcome={item.outcome} />

@@ -24,6 +24,15 @@ function aboutFile({ status, reason, section, namespace, pod, container, node, p
   );
 }
 
+function errorsIn({ levels }: FileSummary): number {
+  return levels.error + levels.fatal;
+}
+
+/** Most errors first, which leaves the skipped files last. */
+export function byTrouble(a: FileSummary, b: FileSummary): number {
+  return errorsIn(b) - errorsIn(a) || b.levels.warn - a.levels.warn || b.records - a.records;
+}
+
 export const FILE_COLUMNS: Column<FileSummary>[] = [
   {
     heading: 'File',
@@ -36,7 +45,6 @@ export const FILE_COLUMNS: Column<FileSummary>[] = [
   },
   {
     heading: 'Component',
-    minor: true,
     cell: ({ status, component, version, format, wrapper }) =>
       status === 'skipped' ? (
         NO_VALUE
@@ -48,7 +56,6 @@ export const FILE_COLUMNS: Column<FileSummary>[] = [
   },
   {
     heading: 'Starts',
-    minor: true,
     cell: (file) => (
       <>
         {secondOf(file.start)} <p class="small">{dotted(lengthOf(file), GUESSES[file.timeBasis])}</p>
@@ -56,32 +63,28 @@ export const FILE_COLUMNS: Column<FileSummary>[] = [
     ),
   },
   countColumn('Records', ({ records }) => records),
-  countColumn('Warnings', ({ levels }) => levels.warn, true),
-  countColumn('Errors', ({ levels }) => levels.error + levels.fatal),
+  countColumn('Warnings', ({ levels }) => levels.warn),
+  countColumn('Errors', errorsIn),
 ];
 
-export function patternColumns<
-  Row extends Pick<Pattern, 'level' | 'template' | 'component' | 'count'>,
->(): Column<Row>[] {
-  return [
-    {
-      heading: 'Level',
-      cell: ({ level }) => <Badge state={level} quiet />,
-      sort: ({ level }) => LEVELS.length - LEVELS.indexOf(level),
-    },
-    { heading: 'Pattern', kind: 'main', cell: ({ template }) => <code>{template}</code> },
-    { heading: 'Component', minor: true, cell: ({ component }) => component },
-    countColumn('Records', ({ count }) => count),
-  ];
-}
+const SHARED_PATTERN_COLUMNS: Column<Pattern>[] = [
+  {
+    heading: 'Level',
+    cell: ({ level }) => <Badge state={level} quiet />,
+    sort: ({ level }) => LEVELS.length - LEVELS.indexOf(level),
+  },
+  { heading: 'Pattern', kind: 'main', cell: ({ template }) => <code>{template}</code> },
+  { heading: 'Component', cell: ({ component }) => component },
+  countColumn('Records', ({ count }) => count),
+];
 
 export const PATTERN_COLUMNS: Column<Pattern>[] = [
-  ...patternColumns<Pattern>(),
-  { heading: 'First', minor: true, cell: ({ first }) => <span class="muted">{secondOf(first)}</span> },
+  ...SHARED_PATTERN_COLUMNS,
+  { heading: 'First', cell: ({ first }) => <span class="muted">{secondOf(first)}</span> },
 ];
 
 export const CHANGE_COLUMNS: Column<Comparison['patterns'][number]>[] = [
-  ...patternColumns<Pattern>(),
+  ...SHARED_PATTERN_COLUMNS,
   {
     heading: 'In good runs',
     kind: 'numeric',
@@ -93,6 +96,6 @@ export const CHANGE_COLUMNS: Column<Comparison['patterns'][number]>[] = [
 
 export const NOISE_COLUMNS: Column<Suppression>[] = [
   { heading: 'Why it is harmless', kind: 'main', cell: ({ reason }) => reason },
-  { heading: 'Rule', minor: true, cell: ({ rule }) => <code>{rule}</code> },
+  { heading: 'Rule', cell: ({ rule }) => <code>{rule}</code> },
   countColumn('Records', ({ count }) => count),
 ];

@@ -3,7 +3,7 @@ import type { Html } from '../html.ts';
 import { fingerprintLink, type Site } from '../links.ts';
 import { Badge, RootCauseBadge } from '../parts/badges.tsx';
 import { Prose } from '../parts/blocks.tsx';
-import { capitalized, dotted } from '../wording.ts';
+import { aboutOf, capitalized, dotted } from '../wording.ts';
 import type { Case } from './cases.ts';
 import { BaselineBadge, CaseNumber, OutcomeBadge, whenOf } from './marks.tsx';
 
@@ -13,9 +13,7 @@ function EvidenceLine({ evidence: { path, line, offset, time, text, role } }: { 
       <div class="row">
         {role && <span class="badge neutral">{capitalized(role)}</span>}
         <code>
-          <strong>
-            {path}:{line}
-          </strong>
+          {path}:<strong>{line}</strong>
         </code>
         <span class="small">{dotted(time?.replace('T', ' ').replace('Z', ''), `byte ${offset}`)}</span>
       </div>
@@ -43,7 +41,7 @@ function IncidentDetails({ item, site }: { item: Case; site?: Site }): Html {
         <CaseNumber item={item} />
         <div>
           <h3>{item.title}</h3>
-          <p class="small">{dotted(item.component, item.subject !== item.component && item.subject, whenOf(item))}</p>
+          <p class="small">{dotted(aboutOf(item), whenOf(item))}</p>
         </div>
         <div class="row">
           {item.isRootCause && <RootCauseBadge />}

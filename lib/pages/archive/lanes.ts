@@ -5,7 +5,7 @@ import { clockOf, shortDayOf } from '../wording.ts';
 import type { Case } from './cases.ts';
 
 const MAX_LANES = 12;
-const MAX_TRACKS = 4;
+const MAX_TRACKS = 5;
 const MAX_CAPTION = 56;
 /** Shares of the narrowest plot that shows captions. */
 const MARK_WIDTH = 0.06;
@@ -79,8 +79,8 @@ function addMark({ tracks }: Lane, mark: Mark): void {
   else if (tracks.length < MAX_TRACKS) tracks.push([mark]);
 }
 
-function firstNumberOf({ tracks }: Lane): number {
-  return Math.min(Number.MAX_SAFE_INTEGER, ...tracks.flat().map(({ item }) => item.number));
+function firstNumberOf(marks: readonly Mark[]): number {
+  return Math.min(Number.MAX_SAFE_INTEGER, ...marks.map(({ item }) => item.number));
 }
 
 /** Lays out a lane per component. Lanes follow the chain from cause to effect; the rest go by errors and volume. */
@@ -117,8 +117,12 @@ export function lanesOf({ series, bucketMs }: Timeline, cases: readonly Case[]):
   }
 
   const lanes = [...byComponent.values()]
-    .sort((a, b) => firstNumberOf(a) - firstNumberOf(b) || b.errors - a.errors || b.records - a.records)
+    .sort(
+      (a, b) =>
+        firstNumberOf(a.tracks.flat()) - firstNumberOf(b.tracks.flat()) || b.errors - a.errors || b.records - a.records,
+    )
     .slice(0, MAX_LANES);
+  for (const { tracks } of lanes) tracks.sort((a, b) => firstNumberOf(a) - firstNumberOf(b));
   return {
     lanes,
     ticks: ticksOf(start, span),

@@ -17,8 +17,8 @@ const REQUEST_COLUMNS: Column<SlowRequest>[] = [
       </>
     ),
   },
-  { heading: 'Client', minor: true, cell: ({ client }) => client ?? NO_VALUE },
-  { heading: 'Time', minor: true, cell: ({ time }) => secondOf(time) },
+  { heading: 'Client', cell: ({ client }) => client ?? NO_VALUE },
+  { heading: 'Time', cell: ({ time }) => secondOf(time) },
   {
     heading: 'In etcd',
     kind: 'numeric',
@@ -33,16 +33,21 @@ const REQUEST_COLUMNS: Column<SlowRequest>[] = [
   },
 ];
 
+/** One that was never seen Ready counts as the slowest. */
+function waitOf({ readyAt, readyAfterMs }: Certificate): number {
+  return readyAfterMs ?? (readyAt ? 0 : Number.MAX_SAFE_INTEGER);
+}
+
 const CERTIFICATE_COLUMNS: Column<Certificate>[] = [
   { heading: 'Certificates', kind: 'main', cell: ({ namespace, name }) => (namespace ? `${namespace}/${name}` : name) },
-  { heading: 'Requested', minor: true, cell: ({ requestedAt }) => secondOf(requestedAt) },
+  { heading: 'Requested', cell: ({ requestedAt }) => secondOf(requestedAt) },
   {
     heading: 'Ready after',
     kind: 'numeric',
-    sort: ({ readyAfterMs }) => readyAfterMs ?? Number.MAX_SAFE_INTEGER,
+    sort: waitOf,
     cell: ({ readyAt, readyAfterMs }) => {
       if (readyAfterMs !== null) return formatDuration(readyAfterMs);
-      return readyAt ? NO_VALUE : <Badge state="warn" text="Not Ready" quiet />;
+      return readyAt ? NO_VALUE : <Badge state="warn" text="Not seen Ready" quiet />;
     },
   },
 ];
@@ -50,7 +55,7 @@ const CERTIFICATE_COLUMNS: Column<Certificate>[] = [
 const SERVICE_COLUMNS: Column<Operations['services'][number]>[] = [
   { heading: 'Services', kind: 'main', cell: ({ service }) => service },
   { heading: 'Cluster IPs', cell: ({ clusterIPs }) => <code>{clusterIPs.join(', ')}</code> },
-  { heading: 'Allocated', minor: true, cell: ({ time }) => secondOf(time) },
+  { heading: 'Allocated', cell: ({ time }) => secondOf(time) },
 ];
 
 function etcdFactsOf({ etcd, etcdShare }: Operations): Record<string, string | undefined> {
@@ -67,7 +72,8 @@ function etcdFactsOf({ etcd, etcdShare }: Operations): Record<string, string | u
 
 /** One block for each kind of fact that the logs hold. */
 export function operationBlocksOf(operations: Operations): Html[] {
-  const { slowestRequests, certificates, services, apiGroups } = operations;
+  const { slowestRequests, services, apiGroups } = operations;
+  const certificates = operations.certificates.toSorted((a, b) => waitOf(b) - waitOf(a));
   const etcdFacts = etcdFactsOf(operations);
   return [
     Object.values(etcdFacts).some(Boolean) && (
@@ -78,10 +84,14 @@ export function operationBlocksOf(operations: Operations): Html[] {
     slowestRequests.length > 0 && (
       <Table name="requests" rows={slowestRequests} columns={REQUEST_COLUMNS} pageSize={5} />
     ),
-    certificates.length > 0 && (
-      <Table name="certificates" rows={certificates} columns={CERTIFICATE_COLUMNS} pageSize={5} />
+    certificates.length + services.length > 0 && (
+      <div class="columns">
+        {certificates.length > 0 && (
+          <Table name="certificates" rows={certificates} columns={CERTIFICATE_COLUMNS} pageSize={5} />
+        )}
+        {services.length > 0 && <Table name="services" rows={services} columns={SERVICE_COLUMNS} pageSize={5} />}
+      </div>
     ),
-    services.length > 0 && <Table name="services" rows={services} columns={SERVICE_COLUMNS} pageSize={5} />,
     apiGroups.length > 0 && (
       <div class="card padded stack">
         <h3>API groups registered ({apiGroups.length})</h3>

@@ -1,3 +1,4 @@
+import { SEVERITIES } from '../../model/incidents.ts';
 import { plural } from '../../render/format.ts';
 import type { Html } from '../html.ts';
 import { Baseline, GridLines, LegendItem, Plot, percent, rounded, TickLabels } from '../parts/plot.tsx';
@@ -58,7 +59,12 @@ function IncidentMark({ mark: { item, from, to, caption, captionOnLeft }, y }: {
 function LaneRow({ lane, layout }: { lane: Lane; layout: Lanes }): Html {
   const { component, buckets, tracks, records, errors } = lane;
   const top = 6 + tracks.length * TRACK_HEIGHT;
-  const height = top + ABOVE + BELOW + 3;
+  const height = top + (records ? ABOVE + BELOW + 3 : 16);
+  // The worst is drawn last, over the others.
+  const bands = tracks
+    .flat()
+    .filter(({ item }) => item.severity !== 'low')
+    .sort((a, b) => SEVERITIES.indexOf(b.item.severity) - SEVERITIES.indexOf(a.item.severity));
   const volume = records
     ? dotted(plural(records, 'record'), errors > 0 && plural(errors, 'error'))
     : 'Seen in other logs';
@@ -69,8 +75,7 @@ function LaneRow({ lane, layout }: { lane: Lane; layout: Lanes }): Html {
         <p class="small">{volume}</p>
       </div>
       <Plot height={height} label={`${component} over time`}>
-        <GridLines ticks={layout.ticks} height={height} />
-        {tracks.flat().map(({ item, from, to }) => (
+        {bands.map(({ item, from, to }) => (
           <rect
             class={`band ${item.severity}`}
             x={percent(from)}
@@ -78,8 +83,9 @@ function LaneRow({ lane, layout }: { lane: Lane; layout: Lanes }): Html {
             height={height}
           />
         ))}
-        <Baseline y={top + ABOVE} />
-        <Volume buckets={buckets} bucketWidth={layout.bucketWidth} y={top} />
+        <GridLines ticks={layout.ticks} height={height} />
+        {records > 0 && <Baseline y={top + ABOVE} />}
+        {records > 0 && <Volume buckets={buckets} bucketWidth={layout.bucketWidth} y={top} />}
         {tracks.flatMap((track, row) => track.map((mark) => <IncidentMark mark={mark} y={14 + row * TRACK_HEIGHT} />))}
       </Plot>
     </div>
@@ -97,7 +103,7 @@ export function TimelineChart({ layout }: { layout: Lanes }): Html {
   return (
     <figure class="card">
       <div class="lane">
-        <p class="wide-only" />
+        <span />
         <Plot height={30} label="Time, UTC">
           <TickLabels ticks={ticks} y={19} />
         </Plot>

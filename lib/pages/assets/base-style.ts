@@ -8,7 +8,7 @@ export const BASE_STYLE = `
   --red: light-dark(#bd2430, #ff858b); --orange: light-dark(#a94a08, #ffa96b); --amber: light-dark(#83620a, #e5c365);
   --green: light-dark(#177245, #6fd19b); --violet: light-dark(#6a3fc2, #bea3ff);
   --fill-red: light-dark(#d63c46, #ea5f68); --fill-amber: light-dark(#e6b13e, #cfa545);
-  --fill-green: light-dark(#5fb98a, #3f9a6c); --fill-grey: light-dark(#b9c2d0, #465161); --fill-blue: light-dark(#7c9fe3, #5479bd);
+  --fill-green: light-dark(#a5d6bb, #2f6b4e); --fill-grey: light-dark(#b9c2d0, #465161); --fill-blue: light-dark(#7c9fe3, #5479bd);
   --mono: ui-monospace, "SF Mono", Menlo, Consolas, "Liberation Mono", monospace;
   --tone: var(--muted);
 }
@@ -67,18 +67,20 @@ input, select, .button {
 .top .tools { display: flex; gap: 8px; margin-left: auto }
 main { display: grid; grid-template-columns: minmax(0, 1fr); gap: 24px; padding-block: 24px }
 footer { padding-bottom: 32px }
+main:has(> .narrow, > .welcome) + footer { display: none }
 .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; align-content: start }
 .row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 10px; min-width: 0 }
 .spread { justify-content: space-between }
 .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 440px), 1fr)); gap: 24px 16px }
-.stack > .columns { gap: 10px }
+.stack > .columns { gap: 10px; align-items: start }
+.columns.thirds { grid-template-columns: repeat(auto-fit, minmax(min(100%, 360px), 1fr)) }
+.roomy { gap: 24px }
 .card { min-width: 0; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
 .padded { padding: 14px 16px }
 section > header { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 12px }
 section > header > a { margin-left: auto; font-size: 13px }
 .narrow { width: 100%; max-width: 460px; margin: 8vh auto; padding: 28px }
 
-@media (min-width: 701px) { .narrow-only { display: none } }
 @media (max-width: 700px) {
   .top > div, main, footer { padding-inline: 12px }
   .top > div { flex-wrap: wrap }
@@ -86,7 +88,6 @@ section > header > a { margin-left: auto; font-size: 13px }
   .top nav { order: 3; width: 100%; min-height: 38px }
   h1 { font-size: 19px }
   input, select { font-size: 16px }
-  .wide-only { display: none }
 }
 @media print {
   :root { color-scheme: light !important }

@@ -17,10 +17,10 @@ a:hover > .target { fill: color-mix(in srgb, var(--ink) 6%, transparent) }
 
 .lane { display: grid; grid-template-columns: 180px minmax(0, 1fr); gap: 0 16px; padding: 0 20px 0 16px; border-bottom: 1px solid var(--faint) }
 .lane > div { align-self: center; padding: 6px 0; overflow-wrap: anywhere }
-.lane .band { fill: var(--tone); opacity: .09 }
+.lane .band { fill: color-mix(in srgb, var(--tone) 9%, var(--card)) }
 .lane .span, .lane circle { fill: var(--tone) }
 .lane .mark text { fill: var(--card); font-size: 10.5px; font-weight: 700 }
-.lane .mark .caption { fill: var(--ink); stroke: var(--card); stroke-width: 3; paint-order: stroke; font-size: 11.5px; font-weight: 400 }
+.lane .mark .caption { fill: var(--ink); font-size: 11.5px; font-weight: 400 }
 .lane a:hover .caption { text-decoration: underline }
 .percentile line { stroke: var(--ink); stroke-dasharray: 2 3 }
 .plot .percentile text { fill: var(--ink) }

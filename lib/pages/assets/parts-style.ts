@@ -1,7 +1,7 @@
 export const PARTS_STYLE = `
-.icon { flex: none; width: 12px; height: 12px; fill: currentColor }
+.icon { flex: none; align-self: center; width: 12px; height: 12px; fill: currentColor }
 .badge {
-  display: inline-flex; align-items: center; gap: 5px; padding: 1px 8px; border-radius: 11px; white-space: nowrap;
+  display: inline-flex; align-items: baseline; gap: 5px; padding: 1px 8px; border-radius: 11px; white-space: nowrap;
   background: color-mix(in srgb, var(--tone) 11%, transparent); color: var(--tone); font-size: 12px; font-weight: 600;
 }
 .badge.quiet { padding: 0; background: none; font-weight: 400; font-size: 12.5px }
@@ -16,9 +16,13 @@ export const PARTS_STYLE = `
 
 .verdict { overflow: hidden; border-top: 3px solid var(--tone) }
 .lead > .stack { padding: 20px 22px }
-.lead h1 { max-width: 62em }
+.lead h1 { font-size: 22px }
+.lead > * + .stack { border-top: 1px solid var(--faint) }
 .verdict > .stack > .row > .badge { padding: 3px 11px; border-radius: 14px; font-size: 13px }
-.facts { display: flex; flex-wrap: wrap; gap: 12px 40px; padding: 14px 22px }
+.facts { display: flex; flex-wrap: wrap; gap: 12px 40px; padding: 14px 16px }
+.lead > .facts { padding-inline: 22px }
+figure > .facts { justify-content: space-between; column-gap: 8px }
+.facts .small { font-size: 11px; font-weight: 400 }
 * + .facts { border-top: 1px solid var(--faint) }
 dt, th { color: var(--muted); font-size: 12px; font-weight: 500 }
 .facts dd { font-size: 15px; font-weight: 600; font-variant-numeric: tabular-nums; overflow-wrap: anywhere }
@@ -54,9 +58,11 @@ dt, th { color: var(--muted); font-size: 12px; font-weight: 500 }
 .incident summary:hover h3 { text-decoration: underline }
 .incident:target > summary { box-shadow: inset 3px 0 var(--link) }
 .incident > .stack { gap: 14px; padding: 2px 16px 18px 48px }
-.notes { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); gap: 12px 28px; overflow-wrap: anywhere }
+.notes { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 320px), 1fr)); gap: 12px 28px; overflow-wrap: anywhere }
 .evidence { overflow: hidden; border: 1px solid var(--faint); border-radius: 6px; background: var(--well) }
 .evidence li + li { border-top: 1px solid var(--line) }
+.evidence code { color: var(--muted) }
+.evidence code strong { color: var(--ink) }
 .evidence .row { padding: 8px 12px 0 }
 .evidence pre { max-height: 15em; padding-top: 3px; overflow-y: auto }
 
@@ -72,6 +78,8 @@ td { border-top: 1px solid var(--faint) }
 :is(th, td):first-child { padding-left: 16px }
 :is(th, td):last-child { padding-right: 16px }
 tbody tr:hover { background: var(--well) }
+td.main .row + p { margin-top: 3px }
+.ranked .row { row-gap: 0 }
 td.main { width: 55%; min-width: 190px; overflow-wrap: anywhere }
 td:not(.main) { white-space: nowrap }
 .numeric { text-align: right; font-variant-numeric: tabular-nums }
@@ -89,13 +97,12 @@ th[aria-sort=descending] button::after { content: '\\2193' / ''; opacity: 1 }
 .welcome .drop { justify-content: center; padding-block: 40px }
 .drop { padding: 12px 16px; border: 1px dashed var(--fill-grey); border-radius: 8px }
 .drop label:has(:focus-visible) { outline: 2px solid var(--link); outline-offset: 2px }
-.dragging .welcome { gap: 14px; width: 100%; max-width: 760px; margin: 6vh auto; padding: 28px }
-.welcome .drop { justify-content: center; padding-block: 40px }
-.drop { border-color: var(--link); background: color-mix(in srgb, var(--link) 9%, transparent) }
+.dragging .drop { border-color: var(--link); background: color-mix(in srgb, var(--link) 9%, transparent) }
 
 @media (max-width: 700px) {
-  .lead > .stack, .facts { padding-inline: 14px }
+  .lead > .stack, .lead > .facts { padding-inline: 14px }
   .facts { gap: 10px 24px }
+  .lead h1 { font-size: 18px }
   .chain { padding: 14px 12px }
   .chain ol > li { padding-left: 12px }
   .chain ol > li::before { width: 12px }
@@ -104,8 +111,17 @@ th[aria-sort=descending] button::after { content: '\\2193' / ''; opacity: 1 }
   .incident summary { grid-template-columns: auto minmax(0, 1fr) auto; padding-inline: 12px }
   .incident summary > .row { grid-area: 2 / 2 }
   .incident > .stack { padding-inline: 12px }
-  th, td { padding-inline: 6px }
-  :is(th, td):first-child { padding-left: 12px }
-  td.main { min-width: 150px }
+  table, thead, tbody { display: block }
+  .table tr { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 14px; padding: 10px 12px }
+  .table tbody tr { border-top: 1px solid var(--faint) }
+  .table tr > :is(th, td) { min-width: 0; padding: 0; border: 0; text-align: left }
+  .table tr > td { white-space: normal; overflow-wrap: anywhere }
+  td.main { order: -1; width: 100% }
+  td[data-label] p { display: inline }
+  td[data-label]:not(:has(.badge))::before { margin-right: 5px; color: var(--muted); font-size: 12px; content: attr(data-label) }
+  .table > .row { flex-wrap: nowrap; padding-inline: 12px; white-space: nowrap }
+  form.filters { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); width: 100% }
+  .filters :is(input, select) { width: 100%; min-width: 0; font-size: 16px }
+  .filters .button { justify-content: center }
 }
 `;

@@ -6,8 +6,8 @@ import { Layout } from '../layout.tsx';
 import { linkTo, type Site } from '../links.ts';
 import { Empty } from '../parts/blocks.tsx';
 import { Choice, Field } from '../parts/fields.tsx';
+import { ArchiveTable } from './archive-table.tsx';
 import { HEALTHS } from './day-chart.tsx';
-import { ArchiveTable } from './findings.tsx';
 
 interface ArchivesProps {
   page: ArchivePage;

@@ -7,15 +7,22 @@ import { Baseline, LegendItem, Plot, percent, rounded, TickLabels } from '../par
 import { capitalized, shortDayOf } from '../wording.ts';
 
 const TOP = 20;
-const FLOOR = 150;
+const FLOOR = 130;
 const MAX_LABELS = 16;
 
-/** Each fill has its own texture, so that the stack reads without colour. */
-const TEXTURES: Partial<Record<Health, string>> = { failed: 'M0 6 6 0M-1 1 1-1M5 7 7 5', degraded: 'M2.2 3h1.6' };
+type Fill = Health | 'blue' | 'grey';
+
+/** The fills of one chart differ in texture, so that a bar reads without colour. */
+const TEXTURES: Partial<Record<Fill, string>> = {
+  failed: 'M0 6 6 0M-1 1 1-1M5 7 7 5',
+  degraded: 'M2.2 3h1.6',
+  unknown: 'M0 3h6',
+  blue: 'M2.2 3h1.6',
+};
 
 export interface Layer {
   name: string;
-  fill: Health;
+  fill: Fill;
 }
 
 export interface Stack {
@@ -27,7 +34,7 @@ export interface Stack {
   href: string;
 }
 
-function Segment({ fill, ...box }: { fill: Health; x?: string; y?: number; width: string; height: number }): Html {
+function Segment({ fill, ...box }: { fill: Fill; x?: string; y?: number; width: string; height: number }): Html {
   return (
     <>
       <rect class={`fill-${fill}`} rx={2} {...box} />
@@ -40,7 +47,7 @@ export function DayChart({ label, layers, stacks }: { label: string; layers: Lay
   const totalOf = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
   const unit = (FLOOR - TOP) / Math.max(1, ...stacks.map(({ counts }) => totalOf(counts)));
   const slot = 1 / stacks.length;
-  const width = Math.min(0.62 * slot, 0.05);
+  const width = Math.min(0.56 * slot, 0.05);
   const stride = Math.ceil(stacks.length / MAX_LABELS);
   const ticks = stacks
     .map(({ date }, index) => ({ at: (index + 0.5) * slot, label: shortDayOf(date) }))
@@ -95,17 +102,15 @@ export const HEALTHS = ['failed', 'degraded', 'unknown', 'healthy'] as const sat
 
 export function HealthChart({ days, site }: { days: DayHealth[]; site: Site }): Html {
   return (
-    <div class="card padded">
-      <DayChart
-        label={`Archives by health over ${plural(days.length, 'day')}`}
-        layers={HEALTHS.map((health) => ({ name: health, fill: health }))}
-        stacks={days.map(({ date, archives, health }) => ({
-          date,
-          counts: HEALTHS.map((name) => health[name]),
-          caption: String(archives),
-          href: linkTo(site, `/reports/${date}`),
-        }))}
-      />
-    </div>
+    <DayChart
+      label={`Archives by health over ${plural(days.length, 'day')}`}
+      layers={HEALTHS.map((health) => ({ name: health, fill: health }))}
+      stacks={days.map(({ date, archives, health }) => ({
+        date,
+        counts: HEALTHS.map((name) => health[name]),
+        caption: String(archives),
+        href: linkTo(site, `/reports/${date}`),
+      }))}
+    />
   );
 }

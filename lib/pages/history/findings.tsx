@@ -1,17 +1,16 @@
 import type { Child } from 'hono/jsx';
-import type { ArchiveItem, IncidentIdentity } from '../../model/archive-item.ts';
-import type { Report } from '../../model/report.ts';
+import type { IncidentIdentity } from '../../model/archive-item.ts';
+import type { Report, RootCause, Trend } from '../../model/report.ts';
 import { formatCount, plural } from '../../render/format.ts';
 import type { Html } from '../html.ts';
 import { archiveLink, fingerprintLink, linkTo, type Site } from '../links.ts';
-import { Badge, LabelChips } from '../parts/badges.tsx';
+import { Badge } from '../parts/badges.tsx';
 import { Empty, Facts, Section } from '../parts/blocks.tsx';
 import { percent } from '../parts/plot.tsx';
-import { countColumn, Table } from '../parts/table.tsx';
-import { capitalized, dotted, fileNameOf, minuteOf } from '../wording.ts';
+import { aboutOf, capitalized, dotted, shortDayOf } from '../wording.ts';
 import { HEALTHS } from './day-chart.tsx';
 
-const MAX_ROWS = 5;
+const MAX_ROWS = 6;
 
 interface ReportProps {
   report: Report;
@@ -27,13 +26,13 @@ export function IncidentName({
   site: Site;
   children?: Child;
 }): Html {
-  const { fingerprint, title, component, subject } = incident;
+  const { fingerprint, title } = incident;
   return (
     <div>
       <a href={fingerprintLink(site, fingerprint)}>{title}</a>
       <div class="row small">
         {children}
-        {dotted(component, subject !== component && subject)}
+        {aboutOf(incident)}
       </div>
     </div>
   );
@@ -58,31 +57,40 @@ export function Totals({ report: { archives, records, health, from, to }, site }
   );
 }
 
-function RootCauses({ report: { rootCauses, health }, site }: ReportProps): Html {
-  if (!rootCauses.length) return <Empty>No archive has a root cause.</Empty>;
-  const troubled = Math.max(1, health.failed + health.degraded);
+/** The first rows, and how many follow. */
+function ShortList({ rows, max = MAX_ROWS, empty }: { rows: Html[]; max?: number; empty?: string }): Html {
+  if (!rows.length) return <Empty>{empty}</Empty>;
   return (
     <ol class="card list">
-      {rootCauses.slice(0, MAX_ROWS + 1).map((cause) => (
-        <li class="ranked">
-          <IncidentName incident={cause} site={site}>
-            <Badge state={cause.severity} quiet />
-            <Badge state={cause.trend} quiet />
-          </IncidentName>
-          <div class="numeric">
-            {plural(cause.archives, 'archive')}
-            <svg class={`meter ${cause.severity}`} aria-hidden="true">
-              <rect width={percent(Math.min(1, cause.archives / troubled))} height="5" rx="2.5" />
-            </svg>
-          </div>
-        </li>
-      ))}
+      {rows.slice(0, max)}
+      {rows.length > max && <li class="small">and {formatCount(rows.length - max)} more</li>}
     </ol>
   );
 }
 
-function News({ report: { incidents, newPatterns }, site }: ReportProps): Html {
-  const news = [
+function rankedRow(incident: RootCause, total: number, site: Site, trend?: Trend): Html {
+  const {
+    archives,
+    archiveIds: [id],
+  } = incident;
+  return (
+    <li class="ranked">
+      <IncidentName incident={incident} site={site}>
+        <Badge state={incident.severity} quiet />
+        {trend && <Badge state={trend} quiet />}
+      </IncidentName>
+      <div class="numeric">
+        {archives === 1 && id ? <a href={archiveLink(site, id)}>1 archive</a> : plural(archives, 'archive')}
+        <svg class={`meter ${incident.severity}`} aria-hidden="true">
+          <rect width={percent(archives / total)} height="5" rx="2.5" />
+        </svg>
+      </div>
+    </li>
+  );
+}
+
+function newsOf({ incidents, newPatterns }: Report, site: Site): Html[] {
+  return [
     ...incidents
       .filter(({ trend }) => trend === 'new')
       .map((incident) => (
@@ -90,7 +98,7 @@ function News({ report: { incidents, newPatterns }, site }: ReportProps): Html {
           <IncidentName incident={incident} site={site}>
             <Badge state={incident.severity} quiet />
           </IncidentName>
-          <span class="small">since {minuteOf(incident.firstSeen)}</span>
+          <span class="small">since {shortDayOf(incident.firstSeen)}</span>
         </li>
       )),
     ...newPatterns.map(({ template, component, archiveId, count }) => (
@@ -102,67 +110,28 @@ function News({ report: { incidents, newPatterns }, site }: ReportProps): Html {
       </li>
     )),
   ];
-  if (!news.length) return <Empty>No new incident and no new error pattern.</Empty>;
-  return (
-    <ul class="card list">
-      {news.slice(0, MAX_ROWS)}
-      {news.length > MAX_ROWS && <li class="small">{news.length - MAX_ROWS} more in the full report.</li>}
-    </ul>
-  );
 }
 
-/** What broke most, beside what was not there before. */
-export function Findings({ report, site, note, link }: ReportProps & { note?: string; link?: Child }): Html {
+/** What broke most and what is always there, beside what was not there before. */
+export function Findings({ report, site, maxCauses, link }: ReportProps & { maxCauses?: number; link?: Child }): Html {
+  const { rootCauses, incidents, archives } = report;
+  const causes = rootCauses.map((cause) => rankedRow(cause, archives, site, cause.trend));
+  const chronic = incidents.filter(({ trend }) => trend === 'chronic').map((item) => rankedRow(item, archives, site));
   return (
     <div class="columns">
-      <Section title="Top root causes" note={note}>
-        <RootCauses report={report} site={site} />
-      </Section>
-      <Section title="What is new" note={note} link={link}>
-        <News report={report} site={site} />
+      <div class="stack roomy">
+        <Section title="Top root causes">
+          <ShortList rows={causes} max={maxCauses} empty="No archive has a root cause." />
+        </Section>
+        {chronic.length > 0 && (
+          <Section title="Chronic" note="In nearly every run of their project.">
+            <ShortList rows={chronic} max={3} />
+          </Section>
+        )}
+      </div>
+      <Section title="What is new" link={link}>
+        <ShortList rows={newsOf(report, site)} empty="No new incident and no new error pattern." />
       </Section>
     </div>
-  );
-}
-
-export function ArchiveTable({ archives, site }: { archives: readonly ArchiveItem[]; site: Site }): Html {
-  return (
-    <Table
-      name="archives"
-      rows={archives}
-      pageSize={50}
-      columns={[
-        {
-          heading: 'Health',
-          cell: ({ health }) => <Badge state={health} />,
-          sort: ({ health }) => HEALTHS.indexOf(health),
-        },
-        {
-          heading: 'Archive',
-          kind: 'main',
-          cell: ({ id, key, status, problem, headline, labels, uploadedAt }) => (
-            <>
-              <div class="row">
-                <a href={archiveLink(site, id)}>
-                  <strong>{fileNameOf(key)}</strong>
-                </a>
-                {status !== 'complete' && <Badge state={status} text={`Analysis ${status}`} quiet />}
-                <LabelChips labels={labels} />
-              </div>
-              <p class="muted">{headline}</p>
-              {problem && !headline.includes(problem.message) && <p class="small">{problem.message}</p>}
-              <p class="small narrow-only">{minuteOf(uploadedAt)}</p>
-            </>
-          ),
-        },
-        { heading: 'Project', minor: true, cell: ({ project }) => project },
-        countColumn<ArchiveItem>(
-          'Incidents',
-          ({ severities }) => Object.values(severities).reduce((sum, count) => sum + count, 0),
-          true,
-        ),
-        { heading: 'Uploaded', minor: true, cell: ({ uploadedAt }) => minuteOf(uploadedAt) },
-      ]}
-    />
   );
 }

@@ -9,7 +9,7 @@ import { archiveLink, linkTo, type Site } from '../links.ts';
 import { Badge, RootCauseBadge } from '../parts/badges.tsx';
 import { Facts, Omissions, Section } from '../parts/blocks.tsx';
 import { type Column, countColumn, Table } from '../parts/table.tsx';
-import { dotted, fileNameOf, minuteOf } from '../wording.ts';
+import { aboutOf, dotted, fileNameOf, minuteOf } from '../wording.ts';
 import { DayChart, type Stack } from './day-chart.tsx';
 
 type Occurrence = History['occurrences'][number];
@@ -52,18 +52,17 @@ function occurrenceColumns(site: Site): Column<Occurrence>[] {
     { heading: 'Its health', cell: ({ health }) => <Badge state={health} quiet /> },
     {
       heading: 'Severity',
-      minor: true,
       cell: ({ severity }) => <Badge state={severity} quiet />,
       sort: ({ severity }) => SEVERITIES.indexOf(severity),
     },
-    countColumn('Events', ({ count }) => count, true),
-    { heading: 'Project', minor: true, cell: ({ project }) => project },
-    { heading: 'Uploaded', minor: true, cell: ({ uploadedAt }) => minuteOf(uploadedAt) },
+    countColumn('Events', ({ count }) => count),
+    { heading: 'Project', cell: ({ project }) => project },
+    { heading: 'Uploaded', cell: ({ uploadedAt }) => minuteOf(uploadedAt) },
   ];
 }
 
 export function FingerprintPage({ history, site }: { history: History; site: Site }): Html {
-  const { title, severity, trend, component, subject, rule, archives, count, days, projects, occurrences } = history;
+  const { title, severity, trend, rule, archives, count, days, projects, occurrences } = history;
   const total = days.reduce((sum, day) => sum + day.total, 0);
   return (
     <Layout title={title} site={site} footer={`Fingerprint ${history.fingerprint}.`}>
@@ -75,9 +74,7 @@ export function FingerprintPage({ history, site }: { history: History; site: Sit
             <span class="small">{TREND_MEANINGS[trend]}</span>
           </div>
           <h1>{title}</h1>
-          <p class="muted name">
-            {dotted(component, subject !== component && subject, `rule ${rule}`, site.project && `in ${site.project}`)}
-          </p>
+          <p class="muted name">{dotted(aboutOf(history), `rule ${rule}`, site.project && `in ${site.project}`)}</p>
         </div>
         <Facts
           facts={{
@@ -94,8 +91,8 @@ export function FingerprintPage({ history, site }: { history: History; site: Sit
           <DayChart
             label="Archives with and without this incident, by day"
             layers={[
-              { name: 'with this incident', fill: severity === 'critical' ? 'failed' : 'degraded' },
-              { name: 'without it', fill: 'unknown' },
+              { name: 'with this incident', fill: 'blue' },
+              { name: 'without it', fill: 'grey' },
             ]}
             stacks={stacksOf(history, site)}
           />

@@ -1,13 +1,18 @@
+import type { ArchiveItem } from '../../model/archive-item.ts';
 import { DAY_MS } from '../../model/day.ts';
 import type { Overview } from '../../model/history.ts';
+import type { Health } from '../../model/incidents.ts';
+import type { Report } from '../../model/report.ts';
+import { formatCount, plural } from '../../render/format.ts';
 import type { Html } from '../html.ts';
 import { Layout } from '../layout.tsx';
-import { linkTo, type Site } from '../links.ts';
+import { archiveLink, linkTo, type Site } from '../links.ts';
 import { Badge } from '../parts/badges.tsx';
 import { Section } from '../parts/blocks.tsx';
-import { agoOf, dotted } from '../wording.ts';
+import { agoOf, dotted, fileNameOf } from '../wording.ts';
+import { ArchiveTable } from './archive-table.tsx';
 import { HealthChart } from './day-chart.tsx';
-import { ArchiveTable, Findings, Totals } from './findings.tsx';
+import { Findings, Totals } from './findings.tsx';
 import { DropZone, type UploadHelp, Welcome } from './upload-help.tsx';
 
 const NIGHTLY_OVERDUE_MS = 1.5 * DAY_MS;
@@ -48,9 +53,20 @@ function Freshness({ overview: { lastUploadAt, lastNightlyAt }, now }: OverviewP
   );
 }
 
+function headlineOf({ archives, health }: Report): string {
+  if (!archives) return 'No archives in the last 7 days';
+  const share = (count: number): string => `${formatCount(count)} of ${plural(archives, 'archive')}`;
+  if (health.failed) return `${share(health.failed)} failed in the last 7 days`;
+  if (health.degraded) return `${share(health.degraded)} degraded in the last 7 days, and none failed`;
+  return `${share(health.healthy)} healthy in the last 7 days`;
+}
+
 function Dashboard(props: OverviewProps): Html {
-  const { overview, site, help } = props;
+  const { overview, site, help, now } = props;
   const { days, week, recent, projects } = overview;
+  const latest = (health: Health): ArchiveItem | undefined =>
+    recent.find((archive) => archive.health === health && archive.uploadedAt >= week.from);
+  const trouble = latest('failed') ?? latest('degraded');
   const weekLink = linkTo(site, '/reports', { from: week.from, to: week.to });
   return (
     <>
@@ -61,17 +77,23 @@ function Dashboard(props: OverviewProps): Html {
         </div>
         <section class="card lead">
           <div class="stack">
-            <p class="small">The last 7 days</p>
-            <h1>{week.headline}</h1>
+            <h1>{headlineOf(week)}</h1>
+            {trouble && (
+              <p class="name">
+                <Badge state={trouble.health} /> <a href={archiveLink(site, trouble.id)}>{fileNameOf(trouble.key)}</a>{' '}
+                <span class="muted">{agoOf(trouble.uploadedAt, now)}:</span> {trouble.headline}
+              </p>
+            )}
           </div>
           <Totals report={week} site={site} />
+          <div class="stack">
+            <h2>Health by day, over {days.length} days</h2>
+            <HealthChart days={days} site={site} />
+          </div>
         </section>
         {help?.fromPage && <DropZone site={site} />}
       </div>
-      <Section title="Health by day" note="Archives by the day of their upload. A bar opens its day’s report.">
-        <HealthChart days={days} site={site} />
-      </Section>
-      <Findings report={week} site={site} note="In the last 7 days." link={<a href={weekLink}>Full report</a>} />
+      <Findings report={week} site={site} link={<a href={weekLink}>The full report for 7 days</a>} />
       <Section title="Recent archives" link={<a href={linkTo(site, '/archives')}>All archives</a>}>
         <ArchiveTable archives={recent} site={site} />
       </Section>

@@ -13,20 +13,13 @@ export function incidentColumns(site: Site): Column<ReportIncident>[] {
   return [
     {
       heading: 'Severity',
-      minor: true,
       cell: ({ severity }) => <Badge state={severity} />,
       sort: ({ severity }) => SEVERITIES.indexOf(severity),
     },
     {
       heading: 'Incident',
       kind: 'main',
-      cell: (incident) => (
-        <IncidentName incident={incident} site={site}>
-          <span class="narrow-only">
-            <Badge state={incident.severity} quiet />
-          </span>
-        </IncidentName>
-      ),
+      cell: (incident) => <IncidentName incident={incident} site={site} />,
     },
     {
       heading: 'Trend',
@@ -34,17 +27,17 @@ export function incidentColumns(site: Site): Column<ReportIncident>[] {
       sort: ({ trend }) => TRENDS.indexOf(trend),
     },
     countColumn('Archives', ({ archives }) => archives),
-    countColumn('Events', ({ count }) => count, true),
-    { heading: 'First seen', minor: true, cell: ({ firstSeen }) => minuteOf(firstSeen) },
-    { heading: 'Last seen', minor: true, cell: ({ lastSeen }) => minuteOf(lastSeen) },
+    countColumn('Events', ({ count }) => count),
+    { heading: 'First seen', cell: ({ firstSeen }) => minuteOf(firstSeen) },
+    { heading: 'Last seen', cell: ({ lastSeen }) => minuteOf(lastSeen) },
   ];
 }
 
 export function stoppedColumns(site: Site): Column<StoppedIncident>[] {
   return [
     { heading: 'Incident', kind: 'main', cell: (incident) => <IncidentName incident={incident} site={site} /> },
-    { heading: 'Project', minor: true, cell: ({ project }) => project },
-    countColumn('Archives the week before', ({ archives }) => archives, true),
+    { heading: 'Project', cell: ({ project }) => project },
+    countColumn('Archives the week before', ({ archives }) => archives),
     { heading: 'Last seen', cell: ({ lastSeen }) => minuteOf(lastSeen) },
   ];
 }
@@ -60,9 +53,9 @@ export function newPatternColumns(site: Site): Column<NewPattern>[] {
         </a>
       ),
     },
-    { heading: 'Component', minor: true, cell: ({ component }) => component },
-    { heading: 'Project', minor: true, cell: ({ project }) => project },
-    countColumn('Archives', ({ archives }) => archives, true),
+    { heading: 'Component', cell: ({ component }) => component },
+    { heading: 'Project', cell: ({ project }) => project },
+    countColumn('Archives', ({ archives }) => archives),
     countColumn('Records', ({ count }) => count),
   ];
 }
@@ -71,8 +64,6 @@ export function projectColumns(linkOf: (project: string) => string): Column<Proj
   return [
     { heading: 'Project', kind: 'main', cell: ({ project }) => <a href={linkOf(project)}>{project}</a> },
     countColumn('Archives', ({ archives }) => archives),
-    ...HEALTHS.map((name) =>
-      countColumn<ProjectRow>(capitalized(name), ({ health }) => health[name], name !== 'failed'),
-    ),
+    ...HEALTHS.map((name) => countColumn<ProjectRow>(capitalized(name), ({ health }) => health[name])),
   ];
 }

@@ -5,11 +5,12 @@ import { Layout } from '../layout.tsx';
 import { linkTo, type Site } from '../links.ts';
 import { Omissions, Section } from '../parts/blocks.tsx';
 import { Field } from '../parts/fields.tsx';
-import { LatencyChart } from '../parts/latency-chart.tsx';
+import { LatencyCharts } from '../parts/latency-chart.tsx';
 import { Table } from '../parts/table.tsx';
 import { dotted, minuteOf, THRESHOLD_NOTE } from '../wording.ts';
+import { ArchiveTable } from './archive-table.tsx';
 import { HealthChart } from './day-chart.tsx';
-import { ArchiveTable, Findings, Totals } from './findings.tsx';
+import { Findings, Totals } from './findings.tsx';
 import { incidentColumns, newPatternColumns, projectColumns, stoppedColumns } from './report-columns.tsx';
 
 interface ReportProps {
@@ -49,17 +50,12 @@ function Navigation({ report: { from, to }, site, today }: ReportProps): Html {
 }
 
 function Details({ report, site }: ReportProps): Html {
-  const { from, to, days, projects, incidents, stopped, latencies, newPatterns, incomplete } = report;
+  const { from, to, projects, incidents, stopped, latencies, newPatterns, incomplete } = report;
   const projectLink = (project: string): string =>
     from === to ? linkTo(site, `/reports/${from}`, { project }) : linkTo(site, '/reports', { from, to, project });
   return (
     <>
-      {days.length > 1 && (
-        <Section title="Health by day">
-          <HealthChart days={days} site={site} />
-        </Section>
-      )}
-      <Findings report={report} site={site} />
+      <Findings report={report} site={site} maxCauses={report.rootCauses.length} />
       {incidents.length > 0 && (
         <Section
           title="Incidents"
@@ -75,11 +71,7 @@ function Details({ report, site }: ReportProps): Html {
       )}
       {latencies.length > 0 && (
         <Section title="Latency" note={`Against the seven days before. ${THRESHOLD_NOTE}`}>
-          <div class="columns">
-            {latencies.map((latency) => (
-              <LatencyChart latency={latency} previous={latency.previous} />
-            ))}
-          </div>
+          <LatencyCharts latencies={latencies} />
         </Section>
       )}
       {newPatterns.length > 0 && (
@@ -104,33 +96,39 @@ function Details({ report, site }: ReportProps): Html {
 
 export function ReportPage(props: ReportProps): Html {
   const { report, site, stored } = props;
-  const { from, to, project, generatedAt, headline, archives } = report;
+  const { from, to, project, generatedAt, headline, archives, days } = report;
   const title = `Report for ${from === to ? from : `${from} to ${to}`}`;
   const download = (format: string): string =>
     stored ? linkTo(site, `/v1/reports/${from}`, { format }) : linkTo(site, '/v1/reports', { from, to, format });
   return (
-    <Layout
-      title={title}
-      site={site}
-      tab="Reports"
-      footer={stored && `Written by the nightly run at ${minuteOf(generatedAt)}.`}
-    >
+    <Layout title={title} site={site} tab="Reports">
       <div class="stack">
         <Navigation {...props} />
         <section class="card lead">
           <div class="stack">
-            <div class="row spread small">
-              <span>{dotted(title, project ?? 'all projects', !stored && 'includes the latest uploads')}</span>
-              <span class="row">
+            <div class="row spread">
+              <h1>{title}</h1>
+              <span class="row small">
                 {archives > 0 && <a href={linkTo(site, '/archives', { from, to })}>Archives</a>}
                 <a href={download('markdown')}>Markdown</a>
                 <a href={download('csv')}>CSV</a>
                 <a href={download('json')}>JSON</a>
               </span>
             </div>
-            <h1>{headline}</h1>
+            <p class="name">{headline}</p>
+            <p class="small">
+              {dotted(
+                project ?? 'All projects',
+                stored ? `written by the nightly run at ${minuteOf(generatedAt)}` : 'includes the latest uploads',
+              )}
+            </p>
           </div>
           {archives > 0 && <Totals report={report} site={site} />}
+          {archives > 0 && days.length > 1 && (
+            <div class="stack">
+              <HealthChart days={days} site={site} />
+            </div>
+          )}
         </section>
       </div>
       {archives > 0 && <Details {...props} />}

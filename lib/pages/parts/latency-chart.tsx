@@ -13,6 +13,15 @@ const FLOOR = 100;
 const MARGIN = 20;
 const ROUND_MS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 3e4, 6e4, 3e5, 18e5];
 
+/** Keeps the ticks that are on the axis and at least `gap` from each one kept before. */
+function spaced(candidates: readonly Tick[], gap: number): Tick[] {
+  const kept: Tick[] = [];
+  for (const tick of candidates) {
+    if (tick.at > 0.02 && tick.at < 0.98 && kept.every(({ at }) => Math.abs(tick.at - at) > gap)) kept.push(tick);
+  }
+  return kept;
+}
+
 /** The sketch's buckets are logarithmic, so spacing them evenly gives a log scale. */
 function Histogram({ latency }: { latency: Latency }): Html {
   const low = (latency.sketch[0]?.[0] ?? 0) - MARGIN;
@@ -24,13 +33,14 @@ function Histogram({ latency }: { latency: Latency }): Html {
     bars.set(bar, (bars.get(bar) ?? 0) + count);
   }
   const tallest = Math.max(...bars.values());
-  const ticks: Tick[] = ROUND_MS.map((ms) => ({ at: positionOf(ms), label: formatDuration(ms) })).filter(
-    ({ at }) => at > 0.02 && at < 0.98,
+  const ticks = spaced(
+    ROUND_MS.map((ms) => ({ at: positionOf(ms), label: formatDuration(ms) })),
+    0.16,
   );
-  const marks: Tick[] = [{ at: positionOf(latency.p50Ms), label: 'p50' }];
-  for (const [label, ms] of Object.entries({ p90: latency.p90Ms, p99: latency.p99Ms })) {
-    if (marks.every(({ at }) => positionOf(ms) - at > 0.08)) marks.push({ at: positionOf(ms), label });
-  }
+  const marks = spaced(
+    (['p50', 'p99', 'p90'] as const).map((label) => ({ at: positionOf(latency[`${label}Ms`]), label })),
+    0.08,
+  );
   return (
     <Plot height={FLOOR + 18} label="Requests by duration, on a logarithmic scale">
       <GridLines ticks={ticks} height={FLOOR} />
@@ -62,8 +72,7 @@ function Histogram({ latency }: { latency: Latency }): Html {
   );
 }
 
-/** `previous` is the week before, which a report compares with. */
-export function LatencyChart({ latency, previous }: { latency: Latency; previous?: Percentiles | null }): Html {
+function LatencyChart({ latency, previous }: { latency: Latency; previous?: Percentiles | null }): Html {
   const value = (name: keyof Percentiles, format: (value: number) => string): Html => (
     <>
       {format(latency[name])}
@@ -89,5 +98,20 @@ export function LatencyChart({ latency, previous }: { latency: Latency; previous
         }}
       />
     </figure>
+  );
+}
+
+/** In a report, each is compared with the week before. */
+export function LatencyCharts({
+  latencies,
+}: {
+  latencies: readonly (Latency & { previous?: Percentiles | null })[];
+}): Html {
+  return (
+    <div class="columns thirds">
+      {latencies.map((latency) => (
+        <LatencyChart latency={latency} previous={latency.previous} />
+      ))}
+    </div>
   );
 }

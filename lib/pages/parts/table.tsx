@@ -9,8 +9,6 @@ export interface Column<Row> {
   sort?(row: Row): string | number;
   /** `main` takes the spare width and wraps; `numeric` is right-aligned and sorts largest first. */
   kind?: 'main' | 'numeric';
-  /** Hidden on a phone. */
-  minor?: boolean;
 }
 
 interface TableProps<Row> {
@@ -22,20 +20,16 @@ interface TableProps<Row> {
   pageSize?: number;
 }
 
-export function countColumn<Row>(heading: string, countOf: (row: Row) => number, minor?: boolean): Column<Row> {
+export function countColumn<Row>(heading: string, countOf: (row: Row) => number): Column<Row> {
   return {
     heading,
     kind: 'numeric',
-    minor,
     sort: countOf,
     cell: (row) => (countOf(row) ? formatCount(countOf(row)) : <span class="muted">0</span>),
   };
 }
 
-function classOf<Row>({ kind, minor }: Column<Row>): string | undefined {
-  return [kind, minor && 'wide-only'].filter(Boolean).join(' ') || undefined;
-}
-
+/** On a phone each row is a block, in which `data-label` names the values. */
 export function Table<Row>({ name, rows, columns, pageSize = 10 }: TableProps<Row>): Html {
   const long = rows.length > pageSize;
   return (
@@ -51,7 +45,7 @@ export function Table<Row>({ name, rows, columns, pageSize = 10 }: TableProps<Ro
           <thead>
             <tr>
               {columns.map((column) => (
-                <th scope="col" class={classOf(column)}>
+                <th scope="col" class={column.kind}>
                   {rows.length > 1 ? <button type="button">{column.heading}</button> : column.heading}
                 </th>
               ))}
@@ -61,7 +55,11 @@ export function Table<Row>({ name, rows, columns, pageSize = 10 }: TableProps<Ro
             {rows.map((row) => (
               <tr>
                 {columns.map((column) => (
-                  <td class={classOf(column)} data-sort={column.sort?.(row)}>
+                  <td
+                    class={column.kind}
+                    data-label={column.kind === 'main' ? undefined : column.heading}
+                    data-sort={column.sort?.(row)}
+                  >
                     {column.cell(row)}
                   </td>
                 ))}
