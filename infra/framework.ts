@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Environment } from '../lib/config/variables.ts';
 import { UsageError } from '../lib/model/errors.ts';
+import { createRedactor } from '../lib/redact/redactor.ts';
 import { buildFunction } from './build/targets.ts';
 import { FUNCTION_NAMES } from './function-names.ts';
 import { projectRoot } from './project-root.ts';
+import { settingsOf } from './stack/settings.ts';
 import { stackOf } from './stack/stack.ts';
 import { templateFaults } from './validate-template.ts';
 
@@ -47,6 +49,7 @@ export async function runFramework(args: readonly string[], { folder, stage, env
 export async function packageStack(target: Target): Promise<string> {
   // Here a bad setting is one clear line. Inside the framework it would be a stack trace.
   stackOf(target.stage, target.env);
+  await createRedactor(settingsOf(target.env).REDACT_PATTERNS);
   await Promise.all(FUNCTION_NAMES.map((name) => buildFunction(name, join(target.folder, 'dist'))));
   await runFramework(['package'], { ...target, env: { ...target.env, ...OFFLINE } });
 

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { incidentsDocumentSchema } from '../lib/model/incidents.ts';
 import { logRecordSchema } from '../lib/model/record.ts';
 import { reportSchema } from '../lib/model/report.ts';
+import { ruleFileSchema } from '../lib/model/rule.ts';
 import { summarySchema } from '../lib/model/summary.ts';
 
 /** The documents that users read. Digests, roll-ups and the like are stored too, but only Inquest reads those. */
@@ -10,6 +11,7 @@ const DOCUMENTS: Record<string, { title: string; schema: z.ZodType }> = {
   incidents: { title: "Inquest: an archive's incidents.json", schema: incidentsDocumentSchema },
   report: { title: 'Inquest: a report over a day or a range of days', schema: reportSchema },
   record: { title: 'Inquest: one line of `inquest records`', schema: logRecordSchema },
+  rules: { title: 'Inquest: a rule file', schema: ruleFileSchema },
 };
 
 /** The text of each file, by its path in the project. */

@@ -1,6 +1,7 @@
+import { keys } from '../../lib/store/keys.ts';
 import { denyWithoutTls, policyOf, type Resources, ref, s3Arn, sub } from './cloudformation.ts';
 import type { Deployment } from './deployment.ts';
-import { EXPIRING_FOLDERS, RESPONSES_FOLDER } from './result-folders.ts';
+import { EXPIRING_FOLDERS } from './result-folders.ts';
 import { notifyIngest, requestsPrefix } from './triggers.ts';
 
 /** Data outlives the stack. Only the rollback of a first deploy removes a bucket, or its name would block the next try. */
@@ -73,7 +74,7 @@ export function resultsBucket({ resultsBucket: name, settings }: Deployment): Re
     name,
     watchedPrefix: requestsPrefix(settings),
     expiry: [
-      ...expire(`${prefix}${RESPONSES_FOLDER}/`, 1),
+      ...expire(prefix + keys.responses, 1),
       ...EXPIRING_FOLDERS.flatMap((folder) => expire(`${prefix}${folder}/`, days)),
     ],
   });

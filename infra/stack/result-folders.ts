@@ -4,8 +4,6 @@
 const RESULT = ['archives', 'digests', 'index', 'rollups'];
 const AGGREGATES = ['reports', 'baselines'];
 
-/** Answers too big for Lambda, which the API redirects to. */
-export const RESPONSES_FOLDER = 'responses';
 export const RECORDS_FOLDER = 'records';
 
 export const INGEST_FOLDERS = {

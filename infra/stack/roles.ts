@@ -13,7 +13,7 @@ import {
   type Text,
 } from './cloudformation.ts';
 import type { Deployment } from './deployment.ts';
-import { INGEST_FOLDERS, NIGHTLY_FOLDERS, RECORDS_FOLDER, RESPONSES_FOLDER } from './result-folders.ts';
+import { INGEST_FOLDERS, NIGHTLY_FOLDERS, RECORDS_FOLDER } from './result-folders.ts';
 
 function role({ stackName }: Deployment, name: FunctionName, statements: Statement[]): Resource {
   const logs = `arn:${pseudo('Partition')}:logs:${pseudo('Region')}:${pseudo('AccountId')}`;
@@ -67,7 +67,7 @@ export function roles(deployment: Deployment): Resources {
     ]),
     ApiRole: role(deployment, 'api', [
       // A presigned URL acts with the permissions of the role that signed it.
-      allow(['s3:PutObject'], [...uploads, ...under([RESPONSES_FOLDER])]),
+      allow(['s3:PutObject'], [...uploads, result(`${keys.responses}*`)]),
       ...useUploadKey('kms:GenerateDataKey'),
       ...readResults,
     ]),

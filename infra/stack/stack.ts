@@ -2,6 +2,7 @@ import type { Environment } from '../../lib/config/variables.ts';
 import { FUNCTION_NAMES } from '../function-names.ts';
 import { alarms } from './alarms.ts';
 import { type ApiAccess, apiAccess, apiThrottling } from './api.ts';
+import { athenaTables } from './athena.ts';
 import { resultsBucket, uploadBucket } from './buckets.ts';
 import { type Resources, ref, type Text } from './cloudformation.ts';
 import { deadLetters } from './dead-letters.ts';
@@ -22,12 +23,13 @@ export interface Stack {
 }
 
 function outputsOf(deployment: Deployment): Record<string, { Description: string; Value: Text }> {
-  const { EXISTING_UPLOAD_BUCKET: existing } = deployment.settings;
+  const { EXISTING_UPLOAD_BUCKET: existing, EXPORT_RECORDS: exporting } = deployment.settings;
   return {
     UploadBucketName: { Description: 'Where archives arrive', Value: existing ?? ref('UploadBucket') },
     ResultsBucketName: { Description: 'Where results and reports are kept', Value: ref('ResultsBucket') },
     DeadLetterQueueUrl: { Description: 'Events that used up their retries', Value: ref('DeadLetterQueue') },
     AlarmTopicArn: { Description: 'Subscribe to it to hear of alarms', Value: ref('AlarmTopic') },
+    ...(exporting && { AthenaDatabase: { Description: 'Holds the exported records', Value: ref('RecordsDatabase') } }),
   };
 }
 
@@ -53,6 +55,7 @@ export function stackOf(stage: string, env: Environment): Stack {
         ...roles(deployment),
         ...deadLetters(settings),
         ...alarms(deployment),
+        ...(settings.EXPORT_RECORDS && athenaTables(deployment)),
       },
       Outputs: outputsOf(deployment),
       extensions: apiThrottling(settings),
