@@ -23,11 +23,12 @@ function headerOf(path: string, size: number, modified: Date): Buffer {
   return header;
 }
 
+export function tarEntryOf(path: string, body: Buffer, modified: Date): Buffer[] {
+  return [headerOf(path, body.length, modified), body, Buffer.alloc(-body.length & (BLOCK - 1))];
+}
+
 /** A .tar.gz of text files, by path. */
 export function tarballOf(files: ReadonlyMap<string, string>, modified: Date): Buffer {
-  const blocks = [...files].flatMap(([path, text]) => {
-    const body = Buffer.from(text);
-    return [headerOf(path, body.length, modified), body, Buffer.alloc(-body.length & (BLOCK - 1))];
-  });
+  const blocks = [...files].flatMap(([path, text]) => tarEntryOf(path, Buffer.from(text), modified));
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)]));
 }
