@@ -93,6 +93,7 @@ async function countRounds(results: ObjectStore): Promise<void> {
   }
 }
 
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 const minio = await startMinio();
 try {
   const buckets = { UPLOAD_BUCKET: 'uploads', RESULTS_BUCKET: 'results' };

@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import { messageOf, UsageError } from '../model/errors.ts';
+import { UsageError } from '../model/errors.ts';
 import { limitsSchema } from '../model/limits.ts';
 import { DEFAULT_RESULTS_PREFIX, DEFAULT_UPLOAD_PREFIX } from '../store/storage.ts';
 
 export type Environment = Record<string, string | undefined>;
 
 /** CloudFormation passes a setting that was left out as an empty string. */
-const setting = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> =>
+export const setting = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T>> =>
   z.preprocess((value) => (value === '' ? undefined : value), schema);
 
-const whole = z.coerce.number('must be a whole number').int('must be a whole number');
+export const whole = z.coerce.number('must be a whole number').int('must be a whole number');
 const positive = whole.positive('must be above 0');
 const url = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
 
@@ -24,8 +24,8 @@ const prefix = (fallback: string): z.ZodType<string> =>
 const json = z.string().transform((text, context): unknown => {
   try {
     return JSON.parse(text);
-  } catch (error) {
-    context.addIssue(`is not JSON (${messageOf(error)})`);
+  } catch {
+    context.addIssue('is not JSON; in a JSON string, a backslash is written twice');
     return z.NEVER;
   }
 });

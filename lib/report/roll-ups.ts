@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import * as z from 'zod';
 import { countSchema, SCHEMA_VERSION } from '../model/common.ts';
 import { digestSchema } from '../model/digest.ts';
-import { uploadDayOf, uploadHourOf } from '../store/archive-id.ts';
+import { hashOf, uploadDayOf, uploadHourOf } from '../store/archive-id.ts';
 import { CONCURRENCY, getDocument, getIntact, putDocument } from '../store/documents.ts';
 import { keys, nameIn } from '../store/keys.ts';
 import { listAll, type ObjectInfo, type ObjectStore } from '../store/object-store.ts';
@@ -44,23 +44,40 @@ async function addDigests(results: ObjectStore, start: RollUp, digests: readonly
   return { tallies, damaged };
 }
 
-async function rollUpHour(results: ObjectStore, key: string, digests: ObjectInfo[], save: boolean): Promise<RollUp> {
-  if (digests.length < FEW_DIGESTS) return addDigests(results, EMPTY_ROLL_UP, digests);
-  const covers = Object.fromEntries(digests.map((digest) => [nameIn(digest.key), digest.etag]));
+function etagsOf(digests: readonly ObjectInfo[]): Record<string, string> {
+  return Object.fromEntries(digests.map(({ key, etag }) => [nameIn(key), etag]));
+}
+
+function holds({ covers }: z.infer<typeof hourRollUpSchema>, digests: readonly ObjectInfo[]): boolean {
+  const etags = etagsOf(digests);
+  return Object.entries(covers).every(([id, etag]) => etags[id] === etag);
+}
+
+async function rollUpHour(
+  results: ObjectStore,
+  day: string,
+  hour: string,
+  listed: ObjectInfo[] | undefined,
+  save: boolean,
+): Promise<RollUp> {
+  const key = keys.rollUp(day, hour);
   const stored = await getIntact(results, key, hourRollUpSchema);
-  const holds = stored && Object.entries(stored.covers).every(([id, etag]) => covers[id] === etag);
-  const missing = holds ? digests.filter((digest) => !(nameIn(digest.key) in stored.covers)) : digests;
-  const rollUp = await addDigests(results, holds ? stored : EMPTY_ROLL_UP, missing);
-  if (save && missing.length > 0) await putDocument(results, key, { schemaVersion: SCHEMA_VERSION, ...rollUp, covers });
+  // A roll-up may be newer than the listing. Listing again is far cheaper than reading every digest.
+  const digests =
+    listed && (!stored || holds(stored, listed)) ? listed : await listAll(results, keys.digests(day, hour));
+  const start = stored && holds(stored, digests) ? stored : { ...EMPTY_ROLL_UP, covers: {} };
+  const missing = digests.filter((digest) => !(nameIn(digest.key) in start.covers));
+  const rollUp = await addDigests(results, start, missing);
+  if (save && missing.length > 0) {
+    await putDocument(results, key, { schemaVersion: SCHEMA_VERSION, ...rollUp, covers: etagsOf(digests) });
+  }
   return rollUp;
 }
 
 /** Called after each upload is stored. It keeps a busy day quick to read before its nightly run. */
 export async function maintainRollUp(results: ObjectStore, id: string): Promise<void> {
-  // These digits of an id are a hash of the upload.
-  if (Number.parseInt(id.slice(19, 23), 16) % REFRESH_EVERY !== 0) return;
-  const [day, hour] = [uploadDayOf(id), uploadHourOf(id)];
-  await rollUpHour(results, keys.rollUp(day, hour), await listAll(results, keys.digests(day, hour)), true);
+  if (Number.parseInt(hashOf(id, 4), 16) % REFRESH_EVERY !== 0) return;
+  await rollUpHour(results, uploadDayOf(id), uploadHourOf(id), undefined, true);
 }
 
 export interface RollUpOptions {
@@ -88,7 +105,7 @@ export async function rollUpDay(
   // Quiet hours are read together, as one batch.
   const busy = hours.filter(({ length }) => length >= FEW_DIGESTS);
   const quiet = hours.filter(({ length }) => length < FEW_DIGESTS).flat();
-  const parts = await pMap(busy, (hour) => rollUpHour(results, keys.rollUp(day, hourOf(hour[0])), hour, save), {
+  const parts = await pMap(busy, (hour) => rollUpHour(results, day, hourOf(hour[0]), hour, save), {
     concurrency: HOURS_AT_ONCE,
   });
   const tallies = mergeTallies(parts.flatMap((part) => part.tallies));

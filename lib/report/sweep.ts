@@ -54,6 +54,13 @@ export function unanalyzedUploads(storage: Storage, sinceMs: number): AsyncGener
   );
 }
 
+/** Whether the upload's own event arrived after all. */
+async function isOvertaken({ uploads, results }: Storage, { upload, reason }: AnalysisRequest): Promise<boolean> {
+  if (reason !== 'sweep') return false;
+  const { objects } = await results.list(keys.digestsOfStem(idStemOf(uploads.bucket, upload)), { limit: 1 });
+  return objects.length > 0;
+}
+
 /** Stores a `failed` result, unless a try got far enough to leave a better one. Gives whether it did. */
 async function giveUp({ storage, telemetry }: NightlyContext, { upload, tries }: AnalysisRequest): Promise<boolean> {
   const { uploads, results } = storage;
@@ -100,8 +107,10 @@ export async function sweep(
   async function followUp({ key }: ObjectInfo): Promise<void> {
     checkTime();
     const request = await getIntact(results, key, requestSchema);
-    if (request && request.tries < MAX_TRIES) return ask({ ...request, tries: request.tries + 1 });
-    if (request && (await giveUp(context, request))) outcome.failed++;
+    if (request && !(await isOvertaken(storage, request))) {
+      if (request.tries < MAX_TRIES) return ask({ ...request, tries: request.tries + 1 });
+      if (await giveUp(context, request)) outcome.failed++;
+    }
     await results.delete(key);
   }
 

@@ -26,6 +26,7 @@ export const keys = {
   incidents: (id: string): string => `archives/${id}/incidents.json`,
 
   digest: (id: string): string => `digests/${uploadDayOf(id)}/${id}.json`,
+  digestsOfStem: (idStem: string): string => `digests/${uploadDayOf(idStem)}/${idStem}`,
   digests: (day: string, hour = ''): string => `digests/${day}/${compact(day)}-${hour}`,
 
   index: (project?: string): string =>

@@ -105,9 +105,12 @@ async function get({ client, name, timeoutMs }: Bucket, key: string): Promise<St
 async function put(bucket: Bucket, key: string, body: Uint8Array | string, options: PutOptions): Promise<boolean> {
   const { ifMatch } = options;
   const condition = ifMatch === null ? { IfNoneMatch: '*' } : ifMatch === undefined ? {} : { IfMatch: `"${ifMatch}"` };
+  // The SDK takes an empty body with no stated length for a stream.
+  const content = { Body: body, ContentLength: Buffer.byteLength(body) };
+  const request = { ...writeOf(bucket, key, options), ...condition, ...content };
   for (let failures = 1; ; failures++) {
     try {
-      await bucket.client.send(new PutObjectCommand({ ...writeOf(bucket, key, options), ...condition, Body: body }));
+      await bucket.client.send(new PutObjectCommand(request));
       return true;
     } catch (error) {
       if (isNamed(error, 'PreconditionFailed') || (ifMatch && isMissing(error))) return false;
