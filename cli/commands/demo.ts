@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { plain } from '../../lib/render/terminal.ts';
 import { print } from '../output.ts';
 import { printResult } from '../print-result.ts';
 import { portOption, say, stopOnSignal } from '../serving.ts';
@@ -7,10 +8,11 @@ async function demo({ data, port }: { data: string; port: number }): Promise<voi
   const { startDemo } = await import('../../lib/local/demo.ts');
   const { openDataFolder } = await import('../../lib/local/system.ts');
   say(`Analyzing two weeks of synthetic CI runs into ${data}`);
-  const { server, result } = await startDemo(await openDataFolder(data), { host: '127.0.0.1', port, say });
+  const { server, result, report } = await startDemo(await openDataFolder(data), { host: '127.0.0.1', port, say });
   stopOnSignal(server);
   await printResult(result, { format: 'text' });
-  print(`\nThis archive  ${server.url}/archives/${result.summary.id}\nThe overview  ${server.url}/\n`);
+  print(`\nNightly report for ${report.from}\n  ${plain(report.headline)}\n\n`);
+  print(`Overview      ${server.url}/\nThis archive  ${server.url}/archives/${result.summary.id}\n\n`);
   say('Drop an archive of your own on the overview. Ctrl-C stops the server.');
 }
 

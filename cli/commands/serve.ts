@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { UsageError } from '../../lib/model/errors.ts';
 import { portOption, say, stopOnSignal } from '../serving.ts';
 
 interface ServeFlags {
@@ -13,6 +14,7 @@ async function serve({ data, host, port, resultsBucket, resultsPrefix }: ServeFl
   const { openDataFolder, startLocalSystem, startViewer } = await import('../../lib/local/system.ts');
   const options = { host, port, env: process.env, say };
   if (resultsBucket === undefined) {
+    if (resultsPrefix !== undefined) throw new UsageError('--results-prefix needs --results-bucket');
     const server = await startLocalSystem(await openDataFolder(data), options);
     stopOnSignal(server);
     say(`Serving ${data} at ${server.url}`);
@@ -37,10 +39,6 @@ export function registerServe(program: Command): void {
     .addOption(
       new Option('--results-bucket <name>', 'show this bucket, read with your AWS credentials').conflicts('data'),
     )
-    .addOption(
-      new Option('--results-prefix <prefix>', 'where the results are in it (default: "results/")').implies({
-        resultsBucket: '',
-      }),
-    )
+    .option('--results-prefix <prefix>', 'where the results are in it (default: "results/")')
     .action(serve);
 }

@@ -62,7 +62,8 @@ export function pageRoutes(service: Service): Hono<ApiEnv> {
       const today = dayOf(now());
       const day = date === 'latest' ? today : date;
       // A reader wants the day as it stands, whether or not a nightly run has been there. Today is not over yet.
-      const stored = date === today ? undefined : await getStoredReport(results, date, project);
+      const written = await getStoredReport(results, date, project);
+      const stored = written?.from === today ? undefined : written;
       const report = stored ?? (await getRangeReport(results, { from: day, to: day, project }, now()));
       return c.html(
         documentOf(ReportPage({ report, site: siteOf(c, service, project), stored: Boolean(stored), today })),

@@ -1,6 +1,7 @@
 import { openClient } from '../client/client.ts';
 import { sendArchive, waitForArchive } from '../client/upload.ts';
 import { dayOf } from '../model/day.ts';
+import { type Report, reportSchema } from '../model/report.ts';
 import type { Result } from '../model/result.ts';
 import { sampleHistory } from '../sample/sample.ts';
 import type { Storage } from '../store/storage.ts';
@@ -13,8 +14,9 @@ const WAIT_MS = 120_000;
 
 export interface Demo {
   server: Server;
-  /** Today's sample. */
+  /** Of today's sample, and of today. */
   result: Result;
+  report: Report;
 }
 
 /** Seeds the past days, starts the local system, sends today's sample as any client would, and writes today's report. */
@@ -27,7 +29,9 @@ export async function startDemo(storage: Storage, options: Omit<LocalOptions, 'e
   const jobs = jobsOver(storage, {}, () => {});
   await seedHistory(storage, jobs, past);
 
-  const server = await startLocalSystem(storage, { ...options, env: {} });
+  // The caller prints what the sample gave, so the server speaks only of what comes after.
+  let ready = false;
+  const server = await startLocalSystem(storage, { ...options, env: {}, say: (line) => ready && options.say(line) });
   try {
     const client = openClient(server.url);
     const send = async (): Promise<string> => {
@@ -36,7 +40,13 @@ export async function startDemo(storage: Storage, options: Omit<LocalOptions, 'e
     };
     const id = (await findSample(storage, today)) ?? (await send());
     await jobs.nightly(now, dayOf(now));
-    return { server, result: await client.result(id) };
+    const demo = {
+      server,
+      result: await client.result(id),
+      report: await client.call('/v1/reports/latest', reportSchema),
+    };
+    ready = true;
+    return demo;
   } catch (error) {
     await server.close();
     throw error;

@@ -15,8 +15,8 @@ export async function watchUploads(storage: Storage, onUpload: (key: string) => 
   const etagsOf = (objects: ObjectInfo[]): Map<string, string> => new Map(objects.map(({ key, etag }) => [key, etag]));
   const list = (): Promise<ObjectInfo[]> => listAll(storage.uploads, storage.uploadPrefix);
 
-  let seen = etagsOf(await list());
-  const announced = new Map(seen);
+  let seen = new Map<string, string>();
+  const announced = etagsOf(await list());
   for await (const { key } of unanalyzedUploads(storage, 0)) announced.delete(key);
 
   function announceOnce({ key, etag }: ObjectInfo): void {

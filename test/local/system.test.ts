@@ -105,15 +105,15 @@ it('names a port in use, a data folder that is a file, and a bucket that it cann
   await expect(startViewer(denied, OPTIONS)).rejects.toThrow('Cannot read the bucket theirs: Access Denied');
 });
 
-it('runs the demo twice with one history, ending in a failure that is new', async () => {
+it('runs the demo twice with one history, ending in a failure that has a baseline', async () => {
   const storage = await openDataFolder(newFolder());
   const runs = [];
   for (const _ of [1, 2]) {
-    const { server, result } = await startDemo(storage, OPTIONS);
+    const { server, result, report } = await startDemo(storage, OPTIONS);
     await server.close();
     const { verdict, incidents } = result.incidents;
     const { baseline } = incidents.find(({ id }) => id === verdict.rootCause);
-    expect([verdict.health, baseline.runs > 5]).toEqual(['failed', true]);
+    expect([verdict.health, baseline.runs > 5, report.health.failed]).toEqual(['failed', true, 1]);
     runs.push([result.summary.id, (await listAll(storage.uploads, 'uploads/')).length]);
   }
   expect(runs[1]).toEqual(runs[0]);

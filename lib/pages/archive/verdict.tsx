@@ -1,5 +1,5 @@
 import type { Result } from '../../model/result.ts';
-import type { Summary } from '../../model/summary.ts';
+import type { FileSummary, Summary } from '../../model/summary.ts';
 import { formatBytes, formatCount } from '../../render/format.ts';
 import type { Html } from '../html.ts';
 import { Badge } from '../parts/badges.tsx';
@@ -16,10 +16,16 @@ const PROBLEM_TITLES = {
   failed: 'Why the analysis failed',
 };
 
+/** With those that the summary had no room to list. */
+function fileCountOf({ files, omitted }: Summary, status: FileSummary['status']): number {
+  const unlisted = omitted.find(({ what }) => what === `${status} files`)?.count ?? 0;
+  return files.filter((file) => file.status === status).length + unlisted;
+}
+
 export function VerdictCard({ result: { summary, incidents }, rootCause }: { result: Result; rootCause?: Case }): Html {
   const { health, headline, confidence, confidenceReason } = incidents.verdict;
-  const { status, records, levels, files, start, source } = summary;
-  const skipped = files.filter((file) => file.status === 'skipped').length;
+  const { status, records, levels, start, source } = summary;
+  const skipped = fileCountOf(summary, 'skipped');
   return (
     <section class={`card lead verdict ${health}`} aria-label="Verdict">
       <div class="stack">
@@ -42,7 +48,7 @@ export function VerdictCard({ result: { summary, incidents }, rootCause }: { res
           facts={{
             'Logs start': minuteOf(start),
             Span: lengthOf(summary),
-            Logs: formatCount(files.length - skipped),
+            Logs: formatCount(fileCountOf(summary, 'parsed')),
             Skipped: skipped ? formatCount(skipped) : undefined,
             Records: formatCount(records),
             Warnings: formatCount(levels.warn),

@@ -2,6 +2,7 @@ import type { Child } from 'hono/jsx';
 import type { Omission } from '../../model/summary.ts';
 import { formatCount } from '../../render/format.ts';
 import type { Html } from '../html.ts';
+import { capitalized } from '../wording.ts';
 import type { State } from './badges.tsx';
 
 interface SectionProps {
@@ -62,12 +63,12 @@ export function Prose({ text }: { text: string }): Html {
 export function Omissions({ omitted }: { omitted: readonly Omission[] }): Html | null {
   if (!omitted.length) return null;
   return (
-    <Section id="omitted" title="Left out" note="Totals still count these.">
+    <Section id="omitted" title="Left out">
       <ul class="card list">
         {omitted.map(({ what, count, reason }) => (
           <li>
             <strong>
-              {formatCount(count)} {what}
+              {capitalized(what)}: {formatCount(count)}
             </strong>
             <p class="small">{reason}</p>
           </li>
