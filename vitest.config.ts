@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    // These need MinIO and Chromium, and have their own configurations.
-    exclude: ['test/s3/**', 'test/browser/**'],
+    // These need MinIO, Chromium or a registry, and have their own configurations.
+    exclude: ['test/s3/**', 'test/browser/**', 'test/install/**'],
     testTimeout: 60_000,
     // No test may find real credentials or reach AWS.
     env: {
