@@ -109,7 +109,12 @@ async function ingest(context: IngestContext, upload: ObjectHead, options: Inges
   if (!digest) return { state: 'forgotten' };
   record(context, journal.result, accepted);
   if (!options.reanalyze) await notifyOfIncidents(context, digest);
-  if (accepted && !options.signal?.aborted) await maintainRollUp(results, id);
+  if (accepted && !options.signal?.aborted) {
+    // It is a cache, which its next reader or writer brings up to date.
+    await maintainRollUp(results, id).catch((error: unknown) =>
+      context.telemetry.log('warn', 'A roll-up was not refreshed', { id, fault: describeFault(error) }),
+    );
+  }
   return { state: accepted ? 'stored' : 'duplicate', digest };
 }
 

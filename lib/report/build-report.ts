@@ -6,8 +6,9 @@ import { type Report, type ReportIncident, type ReportLatency, type RootCause, T
 import type { Omission } from '../model/summary.ts';
 import { uploadTimeOf } from '../store/archive-id.ts';
 import { dayHealthOf } from './days.ts';
+import { type Group, groupsOf, sum } from './groups.ts';
 import { headlineOf } from './headline.ts';
-import { type Group, groupsOf, MAX_EXAMPLES, MAX_INCOMPLETE, mergeIncidents, sum, totalsOf } from './tally.ts';
+import { MAX_EXAMPLES, MAX_INCOMPLETE, mergeIncidents, totalsOf } from './tally.ts';
 import { lastSeenOf, type Period, type ProjectFindings, type TrendedIncident } from './trends.ts';
 
 const MAX_INCIDENTS = 500;

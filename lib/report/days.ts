@@ -2,8 +2,9 @@ import pMap from 'p-map';
 import type { DayHealth } from '../model/report.ts';
 import type { Stamps } from '../store/changes.ts';
 import type { ObjectStore } from '../store/object-store.ts';
+import { sum } from './groups.ts';
 import { type RollUp, type RollUpOptions, rollUpDay } from './roll-ups.ts';
-import { healthOf, MAX_EXAMPLES, sum, type Tally } from './tally.ts';
+import { healthOf, MAX_EXAMPLES, type Tally } from './tally.ts';
 
 const DAYS_AT_ONCE = 6;
 

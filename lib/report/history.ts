@@ -9,7 +9,8 @@ import type { ObjectStore } from '../store/object-store.ts';
 import { getDigest } from './archive-list.ts';
 import { incidentRowOf } from './build-report.ts';
 import { type Days, loadDays, ofProject } from './days.ts';
-import { groupsOf, MAX_IDS, mergeIncidents, mergeTallies, sum, type Tally } from './tally.ts';
+import { groupsOf, sum } from './groups.ts';
+import { MAX_IDS, mergeIncidents, mergeTallies, type Tally } from './tally.ts';
 import { findingsOf, type TrendedIncident } from './trends.ts';
 
 async function occurrenceIn(results: ObjectStore, id: string, fingerprint: string): Promise<History['occurrences']> {

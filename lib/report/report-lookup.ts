@@ -7,8 +7,9 @@ import { keys, nameIn } from '../store/keys.ts';
 import { listAll, type ObjectStore } from '../store/object-store.ts';
 import { buildReport } from './build-report.ts';
 import { type Days, loadDays, ofProject, withFewIds } from './days.ts';
+import { sum } from './groups.ts';
 import { withoutKnownPatterns } from './known-patterns.ts';
-import { sum, type Tally } from './tally.ts';
+import type { Tally } from './tally.ts';
 import { findingsOf, lookBackFrom, type Period } from './trends.ts';
 
 export interface RangeQuery extends Period {

@@ -6,7 +6,8 @@ import { hashOf, uploadDayOf, uploadHourOf } from '../store/archive-id.ts';
 import { CONCURRENCY, getDocument, getIntact, putDocument } from '../store/documents.ts';
 import { keys, nameIn } from '../store/keys.ts';
 import { listAll, type ObjectInfo, type ObjectStore } from '../store/object-store.ts';
-import { groupsOf, mergeTallies, sum, type Tally, tallyOf, tallySchema } from './tally.ts';
+import { groupsOf, sum } from './groups.ts';
+import { mergeTallies, type Tally, tallyOf, tallySchema } from './tally.ts';
 
 /** About one upload in this many refreshes its hour's roll-up, so a reader has about this many digests left to read. */
 const REFRESH_EVERY = 32;
@@ -28,7 +29,7 @@ const hourRollUpSchema = rollUpSchema.extend({ covers: z.record(z.string(), z.st
 /** It holds while the day's stamp does. */
 const dayRollUpSchema = rollUpSchema.extend({ stamp: z.string() });
 
-export const EMPTY_ROLL_UP: RollUp = { tallies: [], damaged: 0 };
+const EMPTY_ROLL_UP: RollUp = { tallies: [], damaged: 0 };
 
 async function addDigests(results: ObjectStore, start: RollUp, digests: readonly ObjectInfo[]): Promise<RollUp> {
   let { tallies, damaged } = start;

@@ -4,12 +4,13 @@ import { compareText, countSchema } from '../model/common.ts';
 import { bySeverity, type Digest, errorPatternSchema, identityOf } from '../model/digest.ts';
 import { latencySchema, mergeLatencies } from '../model/latency.ts';
 import { healthCountsSchema, reportSchema } from '../model/report.ts';
+import { addCounts, type Group, groupsOf, least, sum } from './groups.ts';
 
 export const MAX_IDS = 200;
 export const MAX_EXAMPLES = 5;
 export const MAX_INCOMPLETE = 100;
 /** Fingerprints, and error patterns, in one project. */
-export const MAX_ROWS = 10_000;
+const MAX_ROWS = 10_000;
 
 const incidentTallySchema = incidentIdentitySchema.extend({
   archives: countSchema,
@@ -51,33 +52,6 @@ export type Tally = z.infer<typeof tallySchema>;
 
 const NO_HEALTH = { healthy: 0, degraded: 0, failed: 0, unknown: 0 };
 const NO_STATUSES = { complete: 0, partial: 0, rejected: 0, failed: 0 };
-
-export type Group<T> = [T, ...T[]];
-
-/** In the order of the keys. */
-export function groupsOf<T>(items: Iterable<T>, keyOf: (item: T) => string): Group<T>[] {
-  const groups = new Map<string, Group<T>>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups].sort(([a], [b]) => compareText(a, b)).map(([, group]) => group);
-}
-
-export function sum<T>(items: readonly T[], amountOf: (item: T) => number): number {
-  return items.reduce((total, item) => total + amountOf(item), 0);
-}
-
-function addCounts<K extends string>(zero: Record<K, number>, all: readonly Record<K, number>[]): Record<K, number> {
-  const total = { ...zero };
-  for (const counts of all) for (const name in total) total[name] += counts[name];
-  return total;
-}
-
-function least<T>(group: Group<T>, compare: (a: T, b: T) => number): T {
-  return group.reduce((best, item) => (compare(item, best) < 0 ? item : best));
-}
 
 const byFirstId = (a: { firstId: string }, b: { firstId: string }): number => compareText(a.firstId, b.firstId);
 const newest = (ids: string[], limit: number): string[] => ids.sort().reverse().slice(0, limit);

@@ -3,7 +3,8 @@ import { identityOf } from '../model/digest.ts';
 import type { NewPattern, StoppedIncident, Trend } from '../model/report.ts';
 import { uploadTimeOf } from '../store/archive-id.ts';
 import type { Days } from './days.ts';
-import { groupsOf, type IncidentTally, mergeProject, type Tally } from './tally.ts';
+import { groupsOf } from './groups.ts';
+import { type IncidentTally, mergeProject, type Tally } from './tally.ts';
 
 export const TREND_DAYS = 14;
 const COMPARISON_DAYS = 7;
@@ -56,11 +57,12 @@ function trendsOf(current: Tally, before: Tally, recent: Tally): TrendedIncident
   });
 }
 
-/** Only an archive that was read completely shows that an incident is absent. */
+/** A one-off cannot be said to stop, and only an archive that was read completely shows that an incident is absent. */
 function stoppedIn(current: Tally, previousWeek: Tally): StoppedIncident[] {
   const present = byFingerprint(current);
   return previousWeek.incidents
     .filter(({ fingerprint }) => !present.has(fingerprint))
+    .filter(({ archives }) => archives > 1 || archives === previousWeek.readable)
     .filter(({ archives }) => (archives / previousWeek.readable) * current.statuses.complete >= EXPECTED_ARCHIVES)
     .map((incident) => ({
       ...identityOf(incident),

@@ -19,7 +19,8 @@ export function idStemOf(bucket: string | undefined, { key, etag, modifiedAt }: 
 
 /** Such as `20261224-093015000-5d41402abc4b2a76b971`. Ids sort by upload time, and an id names its day. */
 export function archiveIdOf(bucket: string | undefined, upload: ObjectInfo & Pick<ObjectHead, 'versionId'>): string {
-  return idStemOf(bucket, upload) + hashOf(upload.versionId ?? '', 6);
+  const stem = idStemOf(bucket, upload);
+  return stem + hashOf(stem + (upload.versionId ?? ''), 6);
 }
 
 export function stemOf(id: string): string {

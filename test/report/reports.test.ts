@@ -84,7 +84,7 @@ describe('a report', () => {
       await add(ago(days), { incidents: days === 1 ? ['regular', 'one-off'] : ['regular'] });
       await add(ago(days), { project: 'prod', incidents: ['unknowable'] });
     }
-    await add(DAY, {});
+    for (let n = 0; n < 3; n++) await add(DAY, {});
     await add(DAY, { project: 'prod', status: 'partial' });
     expect((await system.reportOf(DAY)).stopped).toMatchObject([
       { fingerprint: 'regular', project: 'ci', archives: 3 },
