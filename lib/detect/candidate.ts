@@ -14,7 +14,7 @@ export interface Proof {
 export interface Link {
   cause: Candidate;
   reason: string;
-  /** Whether the cause was under way, or only just over, when the effect began. */
+  /** Whether the cause was recent, and under way or only just over, when the effect began. */
   isClose: boolean;
 }
 

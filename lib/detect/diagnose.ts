@@ -69,10 +69,7 @@ function weighAgainstBaseline(candidate: Candidate, changes: readonly Change[]):
   const change = changes.find(({ id }) => id === patternIdOf(patternKey));
   if (!change) {
     candidate.isExpected = true;
-  } else if (
-    candidate.count >= NEW_ERROR_COUNT &&
-    !candidate.reports.every(({ episode }) => contextExcuseOf(episode))
-  ) {
+  } else if (candidate.count >= NEW_ERROR_COUNT && !candidate.reports.every(contextExcuseOf)) {
     candidate.excuse = undefined;
     candidate.severity = 'medium';
     candidate.notes.push(change.change === 'new' ? 'No good run had it.' : 'The good runs had it far less often.');

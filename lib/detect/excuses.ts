@@ -1,18 +1,22 @@
 import type { Rule } from '../model/rule.ts';
 import type { Candidate } from './candidate.ts';
-import { millisOf } from './duration.ts';
-import type { Episode } from './episode.ts';
+import { millisOf, SECOND } from './duration.ts';
+import type { Report } from './findings.ts';
 
 /** In a log with no times, this many matches stand in for a threshold's `within` and `lasting`. */
 const UNTIMED_COUNT = 20;
+/** Trouble at start-up that is this old and still going when the log ends is not excused. */
+const LONG_START = 15 * SECOND;
 
 export const PLANNED_STOP = 'Its component had been asked to stop, and nothing else suffered.';
 
 /** Why an episode is harmless where it stands in its process's life, if it is. */
-export function contextExcuseOf({ rule, atShutdown, bootedAt, end }: Episode): string | undefined {
+export function contextExcuseOf({ episode, log }: Report): string | undefined {
+  const { rule, atShutdown, bootedAt, start, end } = episode;
   if (atShutdown) return 'Logged while the process was shutting down.';
-  if (end - bootedAt <= millisOf(rule.spec.harmlessAtStartup)) return 'Logged at start-up, and over soon after.';
-  return undefined;
+  const neverGotGoing = end - start >= LONG_START && log.end - end < SECOND / 2;
+  const isBrief = end - bootedAt <= millisOf(rule.spec.harmlessAtStartup);
+  return isBrief && !neverGotGoing ? 'Logged at start-up, and over soon after.' : undefined;
 }
 
 export function resolvedExcuseOf({ unresolvedAfter }: Rule): string {
@@ -27,7 +31,7 @@ export function thresholdText({ count, within, lasting }: NonNullable<Rule['thre
 /** Why a candidate is no incident, if it is not. */
 export function excuseOf(candidate: Candidate): string | undefined {
   const { rule, reports, start, end } = candidate;
-  const contexts = reports.map(({ episode }) => contextExcuseOf(episode));
+  const contexts = reports.map(contextExcuseOf);
   if (contexts.every(Boolean)) return contexts[0];
   if (rule.unresolvedAfter > 0 && !(end - start >= rule.unresolvedAfter)) return resolvedExcuseOf(rule.spec);
   const { threshold } = rule.spec;

@@ -5,7 +5,8 @@ import { worseFirst, worstOf } from './severity.ts';
 import type { Chain } from './verdict.ts';
 import { clauseOf, joinWords } from './wording.ts';
 
-const MOST_EFFECTS = 3;
+/** Any other first word is a name, which keeps its case. */
+const PLAIN_OPENING = /^(?:the|an?|every|new|probes) /;
 
 /** The incidents of one rule. */
 type Group = [Candidate, ...Candidate[]];
@@ -18,18 +19,20 @@ export function headlineOf(main: Chain, others: readonly Chain[]): string {
   const when = Number.isNaN(head.start) ? '' : ` at ${clockText(head.start)}${day}`;
   const effects = effectsText(effectsWorthTelling(main));
   const sequel = effects ? `; ${effects}` : head.outcome === 'ongoing' ? ', and this lasted to the end of the log' : '';
-  return `${clauseOf([head])}${when}${sequel}${asideOf(main, others)}.`;
+  const cause = clauseOf([head]).replace(PLAIN_OPENING, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return `${cause}${when}${sequel}${asideOf(main, others)}.`;
 }
 
 function dayOf(time: number): string {
   return Number.isNaN(time) ? '' : new Date(time).toISOString().slice(0, 10);
 }
 
-/** Deaths, then what reached beyond the component at fault, then the worst. They are told from cause to effect. */
+/** Two or three: deaths, then what reached beyond the component at fault, then the worst. They are told from cause to effect. */
 function effectsWorthTelling({ head, consequences }: Chain): Group[] {
   const groups = [...groupBy(consequences, ({ rule }) => rule).values()].filter(
     ([{ rule }]) => rule !== head.rule && !rule.spec.fallback,
   );
+  const hasDeath = consequences.some(({ outcome }) => outcome === 'fatal');
   const told = groups
     .toSorted(
       ([a, ...moreA], [b, ...moreB]) =>
@@ -37,7 +40,7 @@ function effectsWorthTelling({ head, consequences }: Chain): Group[] {
         Number(a.component === head.component) - Number(b.component === head.component) ||
         worseFirst(worstOf([a, ...moreA]), worstOf([b, ...moreB])),
     )
-    .filter((group, rank) => rank < 2 || (rank < MOST_EFFECTS && worstOf(group) !== 'low'));
+    .filter((group, rank) => rank < 2 || (rank === 2 && !hasDeath && worstOf(group) !== 'low'));
   return groups
     .filter((group) => told.includes(group))
     .sort(([a], [b]) => Number(consequencesOf(b).has(a)) - Number(consequencesOf(a).has(b)));

@@ -17,7 +17,7 @@ function fingerprintOfCandidate({ rule, namedSubject, component, routine }: Cand
 }
 
 /** First, worst and last; then how it ended; then one line from each other reporter, as far as there is room. */
-function proofsOf({ reports, proofs, worstMs, rule }: Candidate): Proof[] {
+function proofsOf({ reports, proofs, worstMs, outcome }: Candidate): Proof[] {
   const [first] = reports;
   const last = reports.reduce((latest, report) => (report.episode.end >= latest.episode.end ? report : latest));
   const worst = reports.find(({ episode }) => episode.worstMs === worstMs) ?? first;
@@ -30,7 +30,7 @@ function proofsOf({ reports, proofs, worstMs, rule }: Candidate): Proof[] {
     {
       sighting: last.episode.last ?? last.episode.first,
       log: last.log,
-      role: rule.spec.fatal ? ('exit' as const) : ('last' as const),
+      role: outcome === 'fatal' ? ('exit' as const) : ('last' as const),
     },
     ...proofs,
     ...others.map(({ episode, log }) => ({ sighting: episode.first, log, role: 'supporting' as const })),

@@ -2,12 +2,14 @@ import type { Cause } from '../model/rule.ts';
 import { formatDuration } from '../render/format.ts';
 import { type Candidate, consequencesOf, groupBy } from './candidate.ts';
 import type { LogInfo } from './detector.ts';
-import { millisOf, SECOND } from './duration.ts';
+import { MINUTE, millisOf, SECOND } from './duration.ts';
 import { SKEW } from './outcome.ts';
 
 const DEFAULT_WITHIN = 30 * SECOND;
 const DEFAULT_LATE = 10 * SECOND;
 const MOST_CAUSES = 4;
+/** A cause that had gone on for this long without the effect may be mere background. */
+const LONG_STANDING = 10 * MINUTE;
 /** The kernel cuts a program's name to this length. */
 const COMM_CHARS = 15;
 
@@ -53,12 +55,22 @@ function isMutual({ cause, effect }: Fit): boolean {
   return cause.rule.spec.causes?.some(({ rule }) => rule === effect.rule.spec.id) ?? false;
 }
 
-/** For each of the effect's edges, the incident that fits it best. */
+function leadOf({ cause, effect }: Fit): number {
+  return Math.abs(effect.start - cause.start);
+}
+
+/** For each of the effect's edges, the incident that fits best, and a second if it is of another subject. */
 function fitsOf(effect: Candidate, byRule: ReadonlyMap<string, readonly Candidate[]>): Fit[] {
-  return (effect.rule.spec.causes ?? []).flatMap((edge) => {
-    const fits = (byRule.get(edge.rule) ?? []).flatMap((cause) => fitOf(cause, effect, edge) ?? []);
-    return fits.sort((a, b) => a.distance - b.distance).slice(0, 1);
+  const fits = (effect.rule.spec.causes ?? []).flatMap((edge) => {
+    const [best, ...rest] = (byRule.get(edge.rule) ?? [])
+      .flatMap((cause) => fitOf(cause, effect, edge) ?? [])
+      .sort((a, b) => a.distance - b.distance || leadOf(a) - leadOf(b));
+    const second = rest.find(({ cause, distance }) => distance === 0 && cause.subject !== best?.cause.subject);
+    return [best, second].filter((fit) => fit !== undefined);
   });
+  // What a dying process complained of itself beats what only others saw at the time.
+  const firstHand = effect.rule.spec.fatal ? fits.filter(({ cause }) => share('reporter', cause, effect)) : [];
+  return firstHand.length > 0 ? firstHand : fits;
 }
 
 function fitOf(cause: Candidate, effect: Candidate, edge: Cause): Fit | undefined {
@@ -72,14 +84,20 @@ function fitOf(cause: Candidate, effect: Candidate, edge: Cause): Fit | undefine
 
   const fit = { cause, effect, edge, distance: Math.max(0, sinceEnd, -lead) };
   if (lead >= 0)
-    return { ...fit, timing: lead < SECOND ? 'they began together' : `it began ${formatDuration(lead)} earlier` };
+    return {
+      ...fit,
+      timing: lead < SECOND ? 'the two began together' : `the cause began ${formatDuration(lead)} earlier`,
+    };
   if (-lead <= millisOf(edge.late, DEFAULT_LATE)) {
-    return { ...fit, timing: `it was first logged ${formatDuration(-lead)} later, which clocks and delays allow` };
+    return {
+      ...fit,
+      timing: `the cause was first logged ${formatDuration(-lead)} later, which clocks and delays allow`,
+    };
   }
   // A log that was rotated while the effect went on cannot show when the cause began.
   const { log } = cause.reports[0];
   if (log.start > effect.start && cause.start - log.start <= DEFAULT_WITHIN) {
-    return { ...fit, timing: `it was already under way when ${log.component}'s log begins` };
+    return { ...fit, timing: `the cause was already under way when ${log.component}'s log begins` };
   }
   return undefined;
 }
@@ -88,16 +106,21 @@ function latest(effect: Candidate, edge: Cause): number {
   return Math.max(effect.end, effect.start + millisOf(edge.late, DEFAULT_LATE));
 }
 
-function link({ cause, effect, edge, timing, distance }: Fit): void {
+function link(fit: Fit): void {
+  const { cause, effect, edge, timing, distance } = fit;
   const isKnown = effect.causes.some((known) => known.cause === cause);
   if (isKnown || effect.causes.length >= MOST_CAUSES || consequencesOf(effect).has(cause)) return;
-  effect.causes.push({ cause, reason: `${edge.reason.replace(/\.$/, '')}; ${timing}.`, isClose: distance <= 2 * SKEW });
+  const isClose = distance <= 2 * SKEW && leadOf(fit) <= LONG_STANDING;
+  effect.causes.push({ cause, reason: `${edge.reason.replace(/\.$/, '')}; ${timing}.`, isClose });
   cause.effects.push(effect);
-  if (!edge.identifies) return;
-  // With several sufferers, none is singled out.
-  const isSole = cause.effects.filter(({ rule }) => rule === effect.rule).length === 1;
-  cause.component = isSole ? effect.component : cause.reports[0].log.component;
-  if (cause.namedSubject === undefined) cause.subject = isSole ? effect.subject : cause.component;
+  if (edge.identifies) identify(cause, effect);
+}
+
+/** With several sufferers, none is singled out. */
+function identify(cause: Candidate, effect: Candidate): void {
+  const sufferers = new Set(cause.effects.filter(({ rule }) => rule === effect.rule).map(({ component }) => component));
+  cause.component = sufferers.size === 1 ? effect.component : cause.reports[0].log.component;
+  if (cause.namedSubject === undefined) cause.subject = sufferers.size === 1 ? effect.component : 'several clients';
 }
 
 /** Two places are taken to be the same unless both are known and they differ. */

@@ -32,12 +32,12 @@ const MAY_BE_ESCAPED = /["'\\<>&]|[^ -~]/;
 /** What is left to check once the reader has found one of the matcher's phrases, or its level. */
 export function compileMatcher(matcher: Matcher, engine: RegexEngine): RecordTest {
   const least = matcher.level ? LEVELS.indexOf(matcher.level) : 0;
-  const { format } = matcher;
+  const formats = matcher.format && listOf(matcher.format);
   const testText = compileTextTest(matcher, engine);
   return (record) => {
     if (record.level < least) return undefined;
     // An audit event quotes requests and responses, which can say anything.
-    if (format === undefined ? record.format === 'audit' : record.format !== format) return undefined;
+    if (formats ? !formats.includes(record.format) : record.format === 'audit') return undefined;
     if (!testText) return NO_CAPTURES;
     const text = record.text();
     return testText(text.length > MATCHED_CHARS ? text.slice(0, MATCHED_CHARS) : text);

@@ -27,10 +27,11 @@ function componentOf({ episode, log }: Report): string {
 
 /** The subject of a report that names none. */
 function placeOf(report: Report): string {
-  const { component, groupBy: grouping } = report.episode.rule.spec;
+  const { subject, component, groupBy: grouping } = report.episode.rule.spec;
   const { namespace, pod, node } = report.log;
   if (grouping === 'node') return node ?? componentOf(report);
-  if (component) return component;
+  const fixed = subject ?? component;
+  if (fixed) return fixed;
   if (pod) return namespace ? `${namespace}/${pod}` : pod;
   return node ? `${componentOf(report)} on ${node}` : componentOf(report);
 }
@@ -54,7 +55,7 @@ function splitAtSilences(reports: Reports): Reports[] {
       groups.push([report]);
       isRealSoFar = false;
     }
-    isRealSoFar ||= contextExcuseOf(episode) === undefined;
+    isRealSoFar ||= contextExcuseOf(report) === undefined;
     reach = Math.max(reach, episode.end + (isRealSoFar ? gapOf(episode) : startupGapOf(episode)));
   }
   return groups;

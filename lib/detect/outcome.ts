@@ -3,8 +3,8 @@ import { UNCLEAN_RESTART } from '../rules/lifecycle.ts';
 import type { Candidate } from './candidate.ts';
 import type { LogInfo } from './detector.ts';
 import { clockText, MINUTE, millisOf, SECOND } from './duration.ts';
-import { gapOf } from './episode.ts';
-import type { LoggedMilestone } from './findings.ts';
+
+import type { LoggedMilestone, Report } from './findings.ts';
 
 /** How far the clocks of two nodes may differ. */
 export const SKEW = 5 * SECOND;
@@ -31,7 +31,8 @@ export function judgeOutcome(candidate: Candidate, milestones: readonly LoggedMi
     // The trouble is the wait, which lasts until the success or the end of the log.
     candidate.end = Math.max(...reports.map(({ episode, log }) => episode.recovery?.time ?? log.end));
   }
-  const hasDied = rule.spec.fatal || rule.spec.killed;
+  const { fatal, killed } = rule.spec;
+  const hasDied = fatal === 'if-last' ? reports.some(endsItsLog) : fatal || killed;
   const { outcome, outcomeReason } = hasDied
     ? death(candidate, milestones)
     : (loggedSuccess(candidate) ?? comeback(candidate, milestones) ?? silence(candidate));
@@ -39,6 +40,10 @@ export function judgeOutcome(candidate: Candidate, milestones: readonly LoggedMi
   candidate.outcomeReason = outcomeReason;
   if (rule.spec.outage) notePlannedStop(candidate, milestones);
   noteWarmUp(candidate);
+}
+
+function endsItsLog({ episode, log }: Report): boolean {
+  return !(log.end - episode.end > SECOND);
 }
 
 /** The same log, or the logs of two runs of one container. */
@@ -99,7 +104,7 @@ function silence({ reports, rule, end, count }: Candidate): Judgement {
   const quiet = log.end - end;
   // Well past it: several times the longest pause that it has already made.
   const pause = Math.max(...reports.map(({ episode }) => episode.longestSilence));
-  if (quiet >= Math.max(LEAST_QUIET, Math.min(3 * pause, gapOf(reports[0].episode)))) {
+  if (quiet >= Math.max(LEAST_QUIET, Math.min(3 * pause, rule.gap))) {
     return {
       outcome: 'recovered',
       outcomeReason: `${log.component} logged for ${formatDuration(quiet)} more with no repeat.`,

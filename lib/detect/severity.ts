@@ -16,7 +16,7 @@ function holds(step: Escalation, candidate: Candidate, consequences: readonly Ca
     candidate.count >= (step.count ?? 0) &&
     (step.lasting === undefined || candidate.end - candidate.start >= millisOf(step.lasting)) &&
     candidate.worstMs >= millisOf(step.took) &&
-    (!step.ongoing || candidate.outcome === 'ongoing') &&
+    (!step.outcome || candidate.outcome === step.outcome) &&
     (!step.leadsTo || consequences.some(({ rule }) => rule.spec.id === step.leadsTo))
   );
 }

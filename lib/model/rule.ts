@@ -16,7 +16,7 @@ const matcherShape = {
     .optional()
     .describe('Literal text that the record holds, in any case. With a list, any one of them.'),
   level: z.enum(['warn', 'error', 'fatal']).optional().describe('The least level of the record.'),
-  format: z.string().optional().describe("The record's format. Audit events match only with `audit` here."),
+  format: oneOrMore(z.string()).optional().describe("The record's format. Audit events match only with `audit` here."),
   regex: oneOrMore(textSchema).optional().describe('RE2 expressions that must all match, in any case.'),
   unless: textSchema.optional().describe('An RE2 expression that must not match.'),
   capture: oneOrMore(textSchema).optional().describe('RE2 expressions that only add named groups, if they match.'),
@@ -59,7 +59,7 @@ const escalationSchema = z.strictObject({
   count: z.number().int().positive().optional(),
   lasting: durationSchema.optional(),
   took: durationSchema.optional().describe('The least value of the slowest `took` group.'),
-  ongoing: z.literal(true).optional(),
+  outcome: z.enum(['ongoing', 'fatal']).optional(),
   leadsTo: idSchema.optional().describe('A rule whose incident this one caused, directly or not.'),
 });
 export type Escalation = z.infer<typeof escalationSchema>;
@@ -84,7 +84,8 @@ export const ruleSchema = z.strictObject({
   component: z.string().min(1).optional().describe('The component at fault. Defaults to the one that logged it.'),
   reportedBy: z.array(z.string()).min(1).optional().describe('Only these components, and unidentified logs, count.'),
   match: z.array(eventMatcherSchema).min(1).max(50).describe('The first that fits a record is used.'),
-  groupBy: z.enum(['pattern', 'node']).optional().describe('The subject, where no group captures one.'),
+  subject: textSchema.optional().describe('The subject, where no group captures one.'),
+  groupBy: z.enum(['pattern', 'node']).optional().describe('What stands in for a subject that no group captures.'),
   fallback: z.literal(true).optional().describe('Takes only records that no other rule and no noise explains.'),
   shared: z.literal(true).optional().describe('Each reporter logs the same events, so their counts are not added.'),
   gap: durationSchema.optional().describe('The silence that ends an episode. Default 1m.'),
@@ -106,7 +107,10 @@ export const ruleSchema = z.strictObject({
     .describe('Stays low if it mentions the `name` that `after` captured, and is over this soon after that record.'),
   severity: severitySchema,
   escalate: z.array(escalationSchema).optional().describe('The worst entry whose conditions all hold is used.'),
-  fatal: z.literal(true).optional().describe('A match means that the process which logged it exits.'),
+  fatal: z
+    .literal([true, 'if-last'])
+    .optional()
+    .describe('The process that logged it exits; with `if-last`, only if its log ends there.'),
   killed: z.literal(true).optional().describe('A match means that another process, its subject, was killed.'),
   symptom: z.literal(true).optional().describe('It always has a cause, so a verdict that ends here is unsure.'),
   outage: z.literal(true).optional().describe("The component was away, so its own log's stops and starts apply."),
@@ -136,11 +140,9 @@ const overrideSchema = z
   .refine(({ mute, severity }) => Boolean(mute) !== Boolean(severity), 'needs either `mute: true` or a severity');
 export type Override = z.infer<typeof overrideSchema>;
 
-export const ruleFileSchema = z
-  .strictObject({
-    rules: z.array(ruleSchema).max(2000).optional(),
-    noise: z.array(noiseSchema).max(2000).optional(),
-    overrides: z.array(overrideSchema).max(2000).optional(),
-  })
-  .meta({ title: 'Inquest rule file' });
+export const ruleFileSchema = z.strictObject({
+  rules: z.array(ruleSchema).max(2000).optional(),
+  noise: z.array(noiseSchema).max(2000).optional(),
+  overrides: z.array(overrideSchema).max(2000).optional(),
+});
 export type RuleFile = z.infer<typeof ruleFileSchema>;

@@ -8,17 +8,19 @@ export type Fact = readonly [label: string, text: string];
 
 export function phrasesText(matchers: readonly Matcher[]): string {
   const signs = matchers.flatMap(({ phrase, level, format }) =>
-    phrase ? listOf(phrase).map((text) => `\`${text.trim()}\``) : [`any ${format ?? `${level}-level`} record`],
+    phrase
+      ? listOf(phrase).map((text) => `\`${text.trim()}\``)
+      : [`any ${level} record${format ? ` in ${listOf(format).join(' or ')}` : ''}`],
   );
   return [...new Set(signs)].join(', ');
 }
 
-function escalationText({ severity, count, lasting, took, ongoing, leadsTo }: Escalation): string {
+function escalationText({ severity, count, lasting, took, outcome, leadsTo }: Escalation): string {
   const conditions = [
     count && `has ${count} events`,
     lasting && `lasts ${lasting}`,
     took && `has one of ${took}`,
-    ongoing && 'is ongoing',
+    outcome && `is ${outcome}`,
     leadsTo && `leads to ${leadsTo}`,
   ];
   return `${severity} if it ${conditions.filter(Boolean).join(' and ') || 'happens'}`;

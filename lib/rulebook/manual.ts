@@ -1,5 +1,4 @@
-import * as z from 'zod';
-import { type Rule, ruleFileSchema } from '../model/rule.ts';
+import type { Rule } from '../model/rule.ts';
 import { NOISE, RULE_GROUPS, RULES } from '../rules/catalogue.ts';
 import { factsOf, phrasesText } from './describe.ts';
 
@@ -28,9 +27,4 @@ export function rulesManual(): string {
       ...NOISE.map(({ id, reason, match }) => `| ${id} | ${reason} | ${phrasesText(match)} |`),
     ].join('\n'),
   ].join('\n\n')}\n`;
-}
-
-/** The text of schemas/rules.schema.json. */
-export function rulesJsonSchema(): string {
-  return `${JSON.stringify(z.toJSONSchema(ruleFileSchema, { io: 'input' }), null, 2)}\n`;
 }

@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { API_SUCCESS, error, info, warn } from './authoring.ts';
+import { API_SUCCESS, error, GO_FORMATS, info, warn } from './authoring.ts';
 
 /** Whose certificate it is, where the message says: a webhook's, a server's, or that of a named client. */
 const HOLDER = [
@@ -19,6 +19,7 @@ export const ACCESS: Rule[] = [
     explanation: 'A certificate is past its end date, or a clock is wrong. The line gives both times.',
     advice:
       'Check `date` on both ends, then `kubeadm certs check-expiration` or `openssl x509 -noout -dates -in FILE`. Renew it and restart its holder.',
+    subject: 'an unnamed peer',
     match: [{ phrase: 'certificate has expired or is not yet valid', capture: HOLDER }],
     gap: '5m',
     severity: 'low',
@@ -42,10 +43,11 @@ export const ACCESS: Rule[] = [
   {
     id: 'certificate-untrusted',
     title: 'A certificate is not trusted',
-    summary: 'a certificate for {subject} was not trusted',
+    summary: 'the certificate of {subject} was not trusted',
     explanation: "The certificate was signed by a CA that the other side does not have, as after a CA's rotation.",
     advice:
       'Compare the issuer in `openssl s_client -showcerts -connect HOST:PORT` with the CA bundle that the client uses.',
+    subject: 'an unnamed peer',
     match: [{ phrase: 'certificate signed by unknown authority', capture: HOLDER }],
     gap: '2m',
     // A CA bundle is injected some seconds after the webhook that needs it is installed.
@@ -94,10 +96,16 @@ export const ACCESS: Rule[] = [
     match: [
       { phrase: 'asked for the client to provide credentials' },
       // client-go's bare word, and not an HTTP status line or a registry's answer.
-      { phrase: 'Unauthorized', regex: `(?:: |err(?:or)?="|: ')Unauthorized(?:["',]|\\s*$)`, unless: '401|pull' },
+      {
+        phrase: 'Unauthorized',
+        format: GO_FORMATS,
+        regex: `(?:: |err(?:or)?="|: ')Unauthorized(?:["',]|\\s*$)`,
+        unless: '401|pull',
+      },
     ],
     threshold: { count: 3, lasting: '3s' },
     harmlessAtShutdown: true,
+    symptom: true,
     severity: 'low',
     escalate: [{ severity: 'medium', lasting: '10s' }],
     recovery: API_SUCCESS,
@@ -134,7 +142,7 @@ export const ACCESS: Rule[] = [
     harmlessAtStartup: '20s',
     harmlessAtShutdown: true,
     severity: 'medium',
-    escalate: [{ severity: 'high', count: 50, ongoing: true }],
+    escalate: [{ severity: 'high', count: 50, outcome: 'ongoing' }],
     examples: {
       fires: [warn(`failed to list *v1.Pod: ${FORBIDDEN}`, 'system:serviceaccount:shop:web')],
       ignores: [

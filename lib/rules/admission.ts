@@ -63,7 +63,7 @@ export const ADMISSION: Rule[] = [
       { phrase: 'failed calling webhook', regex: NAME, role: 'supporting' },
     ],
     gap: '10m',
-    escalate: [{ severity: 'medium', count: 100, lasting: '10m', ongoing: true }],
+    escalate: [{ severity: 'medium', count: 100, lasting: '10m', outcome: 'ongoing' }],
     examples: {
       fires: [warn(`Failed calling webhook, failing open policy.example.com: ${CALL}`, 'policy.example.com')],
       ignores: [error(CALL), warn('Context canceled when calling webhook policy.example.com')],

@@ -24,14 +24,15 @@ export const APISERVER: Rule[] = [
       },
     ],
     threshold: { count: 3 },
-    harmlessAtStartup: '1m',
+    // A new node's kubelet waits for the apiserver's image to be pulled.
+    harmlessAtStartup: '3m',
     harmlessAtShutdown: true,
     outage: true,
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '5s' },
       { severity: 'high', lasting: '1m' },
-      { severity: 'critical', lasting: '2m', ongoing: true },
+      { severity: 'critical', lasting: '2m', outcome: 'ongoing' },
       { severity: 'critical', lasting: '5s', leadsTo: 'leader-election-lost' },
     ],
     recovery: API_SUCCESS,
@@ -143,6 +144,7 @@ export const APISERVER: Rule[] = [
         [...ETCD_FAULTS, 'etcd-slow-request', 'etcd-leader-change'],
         'Nearly every API request waits for etcd',
       ),
+      { rule: 'apiserver-overloaded', reason: 'Requests wait for a seat' },
       ...causedBy(['webhook-failed-closed', 'webhook-failed-open'], 'A write waits for its webhooks', {
         within: '5s',
         late: '0s',
@@ -191,7 +193,7 @@ export const APISERVER: Rule[] = [
     component: 'kube-apiserver',
     match: [
       { phrase: 'PostStartHook ', regex: 'PostStartHook "(?<subject>[^"]{1,100})" failed' },
-      { phrase: 'Error creating leases', level: 'fatal' },
+      { phrase: 'Error creating leases', level: 'error' },
     ],
     gap: '6m',
     fatal: true,

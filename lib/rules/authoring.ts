@@ -48,3 +48,6 @@ export const API_SUCCESS: Matcher[] = [{ phrase: 'successfully acquired lease' }
 
 /** The programs that are, or have inside them, a kube-apiserver. */
 export const APISERVERS = ['kube-apiserver', 'openshift-apiserver', 'k3s', 'kubelite'];
+
+/** The formats of Go's loggers, in which Kubernetes clients write. Their fatal level ends the process. */
+export const GO_FORMATS = ['klog', 'klog-json', 'zap-json', 'zap-console', 'capnslog', 'logfmt', 'coredns'];

@@ -4,14 +4,20 @@ import { causedBy, error, info, objectField } from './authoring.ts';
 const RESOURCE = ['resource_name"?="(?<name>[^"]{1,253})"', 'resource_namespace"?="(?<namespace>[^"]{1,63})"'];
 const KEY = objectField('key');
 
-/** The change of a kind's Ready condition to True, in the old wording and in the structured one. */
-function becameReady(kind: string): Matcher[] {
-  const phrase = `Found status change for ${kind} `;
-  return [
-    { phrase, regex: `${kind} "(?<name>[^"]{1,253})" condition "Ready": "\\w+" -> "True"` },
-    { phrase, regex: [' status="True"', 'condition="Ready"', objectField(kind)] },
-  ];
+function becameReady(kind: string): Matcher {
+  return {
+    phrase: `Found status change for ${kind} `,
+    regex: `${kind} "(?<name>[^"]{1,253})" condition "Ready": "\\w+" -> "True"`,
+  };
 }
+
+const CERTIFICATE_READY: Matcher[] = [
+  becameReady('Certificate'),
+  {
+    phrase: 'Found status change for Certificate condition',
+    regex: [' status="True"', 'condition="Ready"', objectField('certificate')],
+  },
+];
 
 export const CERT_MANAGER: Rule[] = [
   {
@@ -31,9 +37,9 @@ export const CERT_MANAGER: Rule[] = [
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '2m' },
-      { severity: 'high', lasting: '10m', ongoing: true },
+      { severity: 'high', lasting: '10m', outcome: 'ongoing' },
     ],
-    recovery: becameReady('Issuer'),
+    recovery: [becameReady('Issuer')],
     examples: {
       fires: [
         error(
@@ -45,9 +51,6 @@ export const CERT_MANAGER: Rule[] = [
       ignores: [error('"issuer in work queue no longer exists" err="not found"')],
       recovers: [
         info('Found status change for Issuer "ca" condition "Ready": "False" -> "True"; setting lastTransitionTime'),
-        info(
-          '"Found status change for Issuer condition; setting lastTransitionTime" issuer="shop/ca" condition="Ready" oldStatus="False" status="True"',
-        ),
       ],
     },
   },
@@ -62,9 +65,9 @@ export const CERT_MANAGER: Rule[] = [
     unresolvedAfter: '10m',
     symptom: true,
     severity: 'low',
-    escalate: [{ severity: 'medium', ongoing: true }],
+    escalate: [{ severity: 'medium', outcome: 'ongoing' }],
     recovery: [
-      ...becameReady('Certificate'),
+      ...CERTIFICATE_READY,
       // The certificate was deleted, or is going with its namespace.
       { phrase: ['certificate not found for key', 'because it is being terminated'], regex: KEY },
     ],
@@ -108,7 +111,7 @@ export const CERT_MANAGER: Rule[] = [
     match: [{ phrase: ['The certificate request has failed to complete', 'Backing off from issuance'], capture: KEY }],
     gap: '2h',
     severity: 'medium',
-    recovery: becameReady('Certificate'),
+    recovery: CERTIFICATE_READY,
     causes: [{ rule: 'acme-challenge-stuck', reason: 'An order fails with its challenge' }],
     examples: {
       fires: [info('"Backing off from issuance due to previously failed issuance(s)" key="shop/web"', 'shop/web')],
@@ -138,7 +141,7 @@ export const CERT_MANAGER: Rule[] = [
     // A DNS record takes minutes to spread.
     threshold: { count: 4, lasting: '5m' },
     severity: 'low',
-    escalate: [{ severity: 'medium', ongoing: true }],
+    escalate: [{ severity: 'medium', outcome: 'ongoing' }],
     examples: {
       fires: [
         error(

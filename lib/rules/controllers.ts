@@ -105,7 +105,7 @@ export const CONTROLLERS: Rule[] = [
     threshold: { count: 8, lasting: '2m' },
     harmlessAtShutdown: true,
     severity: 'low',
-    escalate: [{ severity: 'medium', lasting: '10m', ongoing: true }],
+    escalate: [{ severity: 'medium', lasting: '10m', outcome: 'ongoing' }],
     causes: [
       ...apiTrouble('A controller works through the API'),
       { rule: 'issuer-not-ready', reason: 'An issuer that is not ready is retried', same: 'subject' },
@@ -155,7 +155,7 @@ export const CONTROLLERS: Rule[] = [
     gap: '6m',
     threshold: { count: 3, lasting: '5m' },
     severity: 'low',
-    escalate: [{ severity: 'medium', ongoing: true }],
+    escalate: [{ severity: 'medium', outcome: 'ongoing' }],
     recovery: [{ phrase: 'Successfully bound pod to node', regex: POD }],
     causes: [{ rule: 'all-nodes-not-ready', reason: 'Nodes that are not ready take no pods' }],
     examples: {

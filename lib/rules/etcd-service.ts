@@ -6,6 +6,11 @@ const RETRY = '"retrying of unary invoker failed" attempt=0 error="rpc error: co
 const DIAL =
   '[core] grpc: addrConn.createTransport failed to connect to {Addr: "192.0.2.5:2379"}. Err: connection error: desc = "transport: Error while dialing: dial tcp 192.0.2.5:2379: ';
 
+const FOUR_SECONDS_OR_MORE = String.raw`\(total time: (?:[4-9]\d{3}|\d{5,})ms\)`;
+/** A call to etcd that was given up, or a read of one object that never got as far as its response. */
+const WAITED_FOR_ETCD = String.raw`Txn call failed\\?" err:context|^"?Trace\[\d+\]: \\?"Get\\?" [^\n]{1,1000}?ms\):\s+Trace\[\d+\]: \[\d`;
+const TRACE = 'Trace[7]: "Get" resource:leases,verb:GET (05-Jan-2026 10:00:00.000) (total time: 5001ms):\n';
+
 /** Whether etcd serves its clients. Most of this is told by the clients. */
 export const ETCD_SERVICE: Rule[] = [
   {
@@ -57,6 +62,8 @@ export const ETCD_SERVICE: Rule[] = [
         unless: 'Error while dialing',
       },
       { phrase: 'etcdserver: request timed out', role: 'echo' },
+      // Some releases, 1.29 among them, keep their etcd client quiet. Their traces show the same waits.
+      { phrase: '(total time: ', regex: [FOUR_SECONDS_OR_MORE, WAITED_FOR_ETCD], role: 'echo' },
     ],
     harmlessAtStartup: '20s',
     harmlessAtShutdown: true,
@@ -77,8 +84,14 @@ export const ETCD_SERVICE: Rule[] = [
       fires: [
         warn(`${RETRY}DeadlineExceeded desc = context deadline exceeded"`),
         error('"Failed to update lease" err="etcdserver: request timed out"'),
+        info(`${TRACE}Trace[7]: [5.001s] [5.001s] END`),
       ],
-      ignores: [warn(`${RETRY}Canceled desc = context canceled"`)],
+      ignores: [
+        warn(`${RETRY}Canceled desc = context canceled"`),
+        info(
+          `${TRACE}Trace[7]: ---"Writing http response done" 4990ms (10:00:05.001)\nTrace[7]: [5.001s] [5.001s] END`,
+        ),
+      ],
     },
   },
   {

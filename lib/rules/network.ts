@@ -20,7 +20,7 @@ export const NETWORK: Rule[] = [
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '10m' },
-      { severity: 'high', ongoing: true },
+      { severity: 'high', outcome: 'ongoing' },
     ],
     causes: causedBy(['cilium-agent-down', 'image-pull-failed'], "The CNI's agent writes the configuration", {
       same: 'node',
@@ -198,7 +198,7 @@ export const NETWORK: Rule[] = [
     symptom: true,
     threshold: { count: 4, lasting: '1m' },
     severity: 'medium',
-    escalate: [{ severity: 'high', ongoing: true }],
+    escalate: [{ severity: 'high', outcome: 'ongoing' }],
     causes: apiTrouble('CoreDNS reads services from the API', { late: '40s' }),
     examples: {
       fires: [

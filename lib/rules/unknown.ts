@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { apiTrouble, causedBy, error, fatal, info, warn } from './authoring.ts';
+import { apiTrouble, causedBy, error, fatal, GO_FORMATS, info, warn } from './authoring.ts';
 import { BANNERS, UNCLEAN_RESTART } from './lifecycle.ts';
 
 export const UNEXPLAINED_ERROR = 'unexplained-error';
@@ -14,6 +14,8 @@ const EXIT_CAUSES = [
     OWN_TROUBLE,
   ),
 ];
+/** A stop on request, and what kubeadm's kubelet does by design until its node is initialised. */
+const NOT_A_CRASH = 'context canceled|finished without leader elect|failed to load kubelet config file';
 const STACK = 'goroutine 7 [running]:\nexample.com/shop.(*Cart).Add(0x0)\n\t/src/cart.go:12 +0x1c\n';
 const banner = (clock: string): string => `I0105 ${clock}.000000       1 server.go:150] Version: v1.34.0\n`;
 const STOP = 'I0105 10:05:00.000000       1 controller.go:128] Shutting down kubernetes service endpoint reconciler\n';
@@ -65,30 +67,33 @@ export const UNKNOWN: Rule[] = [
     explanation: 'The process logged why it could not go on, and exited.',
     advice: `The line gives the reason. ${PREVIOUS_LOG}`,
     match: [
-      { level: 'fatal' },
+      { level: 'fatal', format: GO_FORMATS, unless: NOT_A_CRASH },
       {
-        phrase: [
-          'command failed',
-          'error executing command',
-          'problem running manager',
-          'Error starting controllers',
-          'Error building controller context',
-        ],
+        phrase: 'command failed',
         level: 'error',
-        regex:
-          '^"?(?:command failed|error executing command|problem running manager|Error starting controllers|Error building controller context)(?:"|:)',
-        // kubeadm's kubelet does this by design, until the node has been initialised.
-        unless: 'failed to load kubelet config file|context canceled|finished without leader elect',
+        format: ['klog', 'klog-json'],
+        regex: '^"command failed" err=',
+        unless: NOT_A_CRASH,
       },
+      {
+        phrase: ['problem running manager', 'Error starting controllers', 'Error building controller context'],
+        level: 'error',
+        unless: NOT_A_CRASH,
+      },
+      { phrase: 'error executing command', level: 'error', regex: 'logger="cert-manager"', unless: NOT_A_CRASH },
     ],
     groupBy: 'pattern',
     gap: '6m',
     fatal: true,
-    harmlessAtShutdown: true,
     severity: 'critical',
     causes: EXIT_CAUSES,
     examples: {
-      fires: [fatal('cannot open the ledger'), error('"command failed" err="invalid configuration: no server found"')],
+      fires: [
+        fatal('cannot open the ledger'),
+        error('"command failed" err="invalid configuration: no server found"'),
+        error('"problem running manager" err="address already in use"'),
+        error('"error executing command" err="no such flag" logger="cert-manager"'),
+      ],
       ignores: [
         error('"command failed" err="failed to load kubelet config file, path: /var/lib/kubelet/config.yaml"'),
         error('the backup command failed, and will be tried again'),
@@ -96,9 +101,34 @@ export const UNKNOWN: Rule[] = [
     },
   },
   {
+    id: 'fatal-record',
+    title: 'A process logged a fatal error',
+    summary: '{component} logged a fatal error',
+    explanation: 'The record is at the gravest level of its format. Not every program exits after one.',
+    advice: PREVIOUS_LOG,
+    match: [
+      {
+        level: 'fatal',
+        // PostgreSQL uses the level for the end of a single connection.
+        unless: `${NOT_A_CRASH}|the database system is|terminating connection|authentication failed for user`,
+      },
+    ],
+    groupBy: 'pattern',
+    gap: '6m',
+    fatal: 'if-last',
+    harmlessAtShutdown: true,
+    severity: 'medium',
+    escalate: [{ severity: 'critical', outcome: 'fatal' }],
+    causes: EXIT_CAUSES,
+    examples: {
+      fires: ['2026-01-05 10:00:00.000 FATAL the ledger is missing\n'],
+      ignores: ['2026-01-05 10:00:00.000 UTC [31] FATAL:  the database system is starting up\n'],
+    },
+  },
+  {
     id: UNCLEAN_RESTART,
     title: 'A process ended without shutting down',
-    summary: '{component} ended with no shutdown message',
+    summary: '{component} restarted without having shut down',
     explanation:
       "This component logs a clean stop, and this run has none: it was killed, or its node went down. The time is that of the next start, or of the end of a previous run's log.",
     advice:
@@ -114,7 +144,10 @@ export const UNKNOWN: Rule[] = [
       within: '6m',
     }),
     examples: {
-      fires: [banner('10:00:00') + banner('10:06:00')],
+      fires: [
+        banner('10:00:00') + banner('10:06:00'),
+        ['00', '06'].map((minute) => `2026-01-05 10:${minute}:00.000000 I | etcdmain: etcd Version: 3.4.30\n`).join(''),
+      ],
       ignores: [banner('10:00:00') + STOP + banner('10:06:00')],
     },
   },
@@ -133,13 +166,16 @@ export const UNKNOWN: Rule[] = [
     harmlessAtStartup: '30s',
     harmlessAtShutdown: true,
     severity: 'low',
-    escalate: [{ severity: 'medium', count: 50, lasting: '5m', ongoing: true }],
+    escalate: [{ severity: 'medium', count: 50, lasting: '5m', outcome: 'ongoing' }],
     causes: [
       ...apiTrouble('The same process needs the API', { same: 'reporter', within: '10s', late: '3s' }),
       ...causedBy(['disk-full', 'too-many-open-files'], 'The same process had run out', OWN_TROUBLE),
     ],
     examples: {
-      fires: [error('"Ledger is out of balance" account=7')],
+      fires: [
+        error('"Ledger is out of balance" account=7'),
+        'Traceback (most recent call last):\n  File "ledger.py", line 3, in add\nKeyError: 7\n'.repeat(5),
+      ],
       ignores: [warn('"Ledger is large" accounts=7000'), error('"Request ended" err="context canceled"')],
     },
   },

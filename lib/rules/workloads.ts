@@ -26,13 +26,13 @@ export const WORKLOADS: Rule[] = [
     // The back-off doubles from 10 s with each exit, up to five minutes.
     escalate: [
       { severity: 'medium', took: '40s' },
-      { severity: 'medium', ongoing: true },
+      { severity: 'medium', outcome: 'ongoing' },
       { severity: 'high', took: '2m' },
-      { severity: 'critical', took: '5m', ongoing: true },
+      { severity: 'critical', took: '5m', outcome: 'ongoing' },
     ],
     causes: [
       ...causedBy(
-        ['oom-kill', 'process-panic', 'fatal-error', 'leader-election-lost', 'apiserver-start-failed'],
+        ['oom-kill', 'process-panic', 'fatal-error', 'fatal-record', 'leader-election-lost', 'apiserver-start-failed'],
         'The container had exited',
         { same: 'component', within: '1m', late: '6m' },
       ),
@@ -80,7 +80,7 @@ export const WORKLOADS: Rule[] = [
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '1m' },
-      { severity: 'high', lasting: '5m', ongoing: true },
+      { severity: 'high', lasting: '5m', outcome: 'ongoing' },
     ],
     recovery: [{ phrase: 'returns image reference', regex: String.raw`PullImage \\*"(?<subject>[^"\\]{1,300})` }],
     causes: causedBy(['disk-full', 'certificate-untrusted'], 'A pull needs the registry and room on disk', {
@@ -142,7 +142,7 @@ export const WORKLOADS: Rule[] = [
     symptom: true,
     threshold: { count: 3, lasting: '1m' },
     severity: 'low',
-    escalate: [{ severity: 'medium', lasting: '5m', ongoing: true }],
+    escalate: [{ severity: 'medium', lasting: '5m', outcome: 'ongoing' }],
     causes: [{ rule: 'runtime-stuck', reason: 'Probes run through the runtime', same: 'node' }],
     examples: {
       fires: [

@@ -1,0 +1,58 @@
+import { readFile } from 'node:fs/promises';
+import { describe, expect, it } from 'vitest';
+import { listOf } from '../../lib/detect/matcher.ts';
+import { planOf } from '../../lib/detect/plan.ts';
+import { faultsOf } from '../../lib/detect/rule-faults.ts';
+import { builtInRules } from '../../lib/detect/rule-set.ts';
+import { ruleFileSchema } from '../../lib/model/rule.ts';
+import { testExamples } from '../../lib/rulebook/examples.ts';
+import { rulesManual } from '../../lib/rulebook/manual.ts';
+import { NOISE, RULES } from '../../lib/rules/catalogue.ts';
+import { WRITERS } from './writers.ts';
+
+describe('the catalogue', () => {
+  it("would pass as a user's rule file", () => {
+    const file = ruleFileSchema.parse({ rules: RULES, noise: NOISE });
+    expect(faultsOf(file, { rules: [], noise: [] })).toEqual([]);
+  });
+
+  it('gives each rule a headline, a command to run, an example and a near miss', () => {
+    const lacking = RULES.filter(
+      ({ summary, advice, examples }) => !summary || !advice.includes('`') || !examples?.ignores?.length,
+    );
+    expect(lacking.map(({ id }) => id)).toEqual([]);
+  });
+
+  it('has an example for each way in which a rule can fire', () => {
+    const unexercised = RULES.flatMap(({ id, match, examples }) => {
+      const texts = examples.fires.map((example) => (example.message ?? example).toLowerCase());
+      const isShown = (phrase) => texts.some((text) => text.includes(phrase.toLowerCase()));
+      return match
+        .filter(({ role, phrase }) => role !== 'supporting' && phrase && !listOf(phrase).some(isShown))
+        .map(({ phrase }) => `${id}: ${phrase}`);
+    });
+    expect(unexercised).toEqual([]);
+  });
+
+  it("has no phrase so short that it takes the reader's slow path", () => {
+    expect(planOf(builtInRules()).phrases.filter((phrase) => phrase.length < 7)).toEqual([]);
+  });
+
+  it('is what docs/rules.md says', async () => {
+    const manual = await readFile(new URL('../../docs/rules.md', import.meta.url), 'utf8');
+    expect(manual, 'run `npm run schemas`').toBe(rulesManual());
+  });
+});
+
+/** klog's JSON has no fatal level, so there a fatal record that no phrase gives away is an error like any other. */
+const LOST_IN_JSON = ['fatal-error fires[0] did not match'];
+
+it.each(Object.entries(WRITERS))('every example holds in %s', async (format, write) => {
+  const failures = [];
+  for (const entry of [...RULES, ...NOISE]) {
+    const results = await testExamples(entry, builtInRules(), write);
+    expect(results.length).toBeGreaterThan(0);
+    failures.push(...results.filter(({ failure }) => failure).map((r) => `${r.id} ${r.example} ${r.failure}`));
+  }
+  expect(failures).toEqual(format.includes('klog JSON') ? LOST_IN_JSON : []);
+});
