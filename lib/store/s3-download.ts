@@ -61,6 +61,15 @@ export async function* bodyOf(
   if (received < (expected ?? 0)) throw new BrokenBodyError(`S3 sent ${received} of ${expected} bytes`);
 }
 
+/** A server or proxy that ignores `If-Match` or `Range` would splice the wrong bytes in, and look like corruption. */
+function checkAnswer({ Body, ETag, ContentLength }: GetObjectCommandOutput, etag: string, length: number): void {
+  const isOther = ETag !== undefined && !ETag.includes(etag);
+  if (!isOther && (ContentLength ?? length) === length) return;
+  if (Body instanceof Readable) Body.destroy();
+  if (isOther) throw new ObjectGoneError('The object was replaced');
+  throw new Error(`S3 offered ${ContentLength} bytes where ${length} were asked for`);
+}
+
 function explained(error: unknown, key: string): unknown {
   if (isNamed(error, 'InvalidObjectState')) return new ObjectArchivedError(`${key} is in an archive storage class`);
   if (isMissing(error) || isNamed(error, 'PreconditionFailed')) {
@@ -82,6 +91,7 @@ export async function* download(
     const request = { Bucket: name, Key: key, VersionId: versionId, IfMatch: `"${etag}"`, Range: range };
     try {
       const response = await client.send(new GetObjectCommand(request), { abortSignal: signal });
+      checkAnswer(response, etag, end - offset);
       for await (const chunk of bodyOf(response, timeoutMs)) {
         offset += chunk.length;
         failures = 0;

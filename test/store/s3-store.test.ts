@@ -60,6 +60,13 @@ it.each([
   await expect(buffer(store.read(OBJECT))).rejects.toThrow(kind);
 });
 
+it('does not splice in the answer of a server that ignores Range or If-Match', async () => {
+  const everything = (etag) => (response) => response.writeHead(200, { etag, 'content-length': 10 }).end(BYTES);
+  const read = async (etag) => buffer((await storeAnswering(cutAfter(3), everything(etag))).store.read(OBJECT));
+  await expect(read('"e1"')).rejects.toThrow('offered 10 bytes where 7');
+  await expect(read('"e2"')).rejects.toThrow(ObjectGoneError);
+});
+
 it('releases the connection when the reader stops early or is aborted', async () => {
   const { store, requests } = await storeAnswering(stallAfter(3));
   for await (const _ of store.read(OBJECT)) break;
