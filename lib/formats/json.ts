@@ -1,17 +1,16 @@
+import { Byte } from '../model/bytes.ts';
 import { ERROR, INFO, UNKNOWN } from '../model/level.ts';
 import { NO_TIME } from '../time/stamp.ts';
 import { type Decoded, type Format, type Header, plainMessage } from './format.ts';
 import { CALLER_KEY, LEVEL_KEY, MESSAGE_KEY, roleOfKeyAt, TIME_KEY, VERBOSITY_KEY } from './keys.ts';
 import { levelAt } from './level-names.ts';
 import type { Line } from './line.ts';
-import { closingQuoteAt, QUOTE } from './quoted.ts';
+import { closingQuoteAt } from './quoted.ts';
 import { jsonObjectOf, readTimeValue, splitHeaderKeys } from './structured.ts';
-
-const [SPACE, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] = [32, 44, 58, 91, 93, 123, 125];
 
 function skipSpaces(bytes: Buffer, at: number, end: number): number {
   let next = at;
-  while (next < end && bytes[next] === SPACE) next++;
+  while (next < end && bytes[next] === Byte.Space) next++;
   return next;
 }
 
@@ -20,9 +19,12 @@ function endOfValue(bytes: Buffer, at: number, end: number): number {
   let depth = 0;
   for (let next = at; next < end; next++) {
     const byte = bytes[next];
-    if (byte === QUOTE) next = closingQuoteAt(bytes, next + 1, end);
-    else if (byte === OPEN || byte === OPEN_LIST) depth++;
-    else if (byte === CLOSE || byte === CLOSE_LIST ? depth-- === 0 : byte === COMMA && depth === 0) return next;
+    if (byte === Byte.Quote) next = closingQuoteAt(bytes, next + 1, end);
+    else if (byte === Byte.OpenBrace || byte === Byte.OpenBracket) depth++;
+    else if (
+      byte === Byte.CloseBrace || byte === Byte.CloseBracket ? depth-- === 0 : byte === Byte.Comma && depth === 0
+    )
+      return next;
   }
   return end;
 }
@@ -30,21 +32,21 @@ function endOfValue(bytes: Buffer, at: number, end: number): number {
 /** Walks the top-level keys until it has the time, level and message, which loggers write first. */
 function scan({ bytes, start, end }: Line, header: Header): boolean {
   let at = skipSpaces(bytes, start + 1, end);
-  if (at >= end || bytes[at] !== QUOTE) return false;
+  if (at >= end || bytes[at] !== Byte.Quote) return false;
   let seen = 0;
   let timeIsTs = false;
   let timeIsNumber = false;
-  while (at < end && bytes[at] === QUOTE) {
+  while (at < end && bytes[at] === Byte.Quote) {
     const keyEnd = closingQuoteAt(bytes, at + 1, end);
     const colon = skipSpaces(bytes, keyEnd + 1, end);
-    if (colon + 1 >= end || bytes[colon] !== COLON) break;
+    if (colon + 1 >= end || bytes[colon] !== Byte.Colon) break;
     const first = skipSpaces(bytes, colon + 1, end - 1);
-    const isString = bytes[first] === QUOTE;
+    const isString = bytes[first] === Byte.Quote;
     const valueStart = isString ? first + 1 : first;
     const valueEnd = isString ? closingQuoteAt(bytes, valueStart, end) : endOfValue(bytes, valueStart, end);
 
     const role = roleOfKeyAt(bytes, at + 1, keyEnd);
-    if (!(seen & (1 << role)) && bytes[first] !== OPEN && (isString || role !== MESSAGE_KEY)) {
+    if (!(seen & (1 << role)) && bytes[first] !== Byte.OpenBrace && (isString || role !== MESSAGE_KEY)) {
       seen |= 1 << role;
       if (role === LEVEL_KEY) header.level = levelAt(bytes, valueStart, valueEnd);
       else if (role === TIME_KEY) {
@@ -62,10 +64,10 @@ function scan({ bytes, start, end }: Line, header: Header): boolean {
       if (role === VERBOSITY_KEY && seen & (1 << MESSAGE_KEY) && seen & (1 << CALLER_KEY) && timeIsTs) break;
     }
     at = skipSpaces(bytes, isString ? valueEnd + 1 : valueEnd, end);
-    if (at < end && bytes[at] === COMMA) at = skipSpaces(bytes, at + 1, end);
+    if (at < end && bytes[at] === Byte.Comma) at = skipSpaces(bytes, at + 1, end);
   }
   // A line that was cut short is still a record if its header survived.
-  if (bytes[end - 1] !== CLOSE && header.stamp.kind === NO_TIME && header.level === UNKNOWN) return false;
+  if (bytes[end - 1] !== Byte.CloseBrace && header.stamp.kind === NO_TIME && header.level === UNKNOWN) return false;
 
   if (!timeIsTs) header.format = json;
   else if (seen & (1 << LEVEL_KEY)) header.format = zapJson;

@@ -15,13 +15,14 @@ const NAMES: [number, string][] = [
   [CALLER_KEY, 'caller'],
   [VERBOSITY_KEY, 'v'],
 ];
+const LONGEST_KEY = 'severity_text'.length;
 const ROLES = new Map(NAMES.flatMap(([role, names]) => names.split(' ').map((name) => [name, role] as const)));
 const ROLES_BY_HASH = new Map([...ROLES].map(([name, role]) => [wordHashOf(name), role]));
 
 export function roleOfKey(key: string): number {
-  return ROLES.get(key.toLowerCase()) ?? OTHER_KEY;
+  return key.length > LONGEST_KEY ? OTHER_KEY : (ROLES.get(key.toLowerCase()) ?? OTHER_KEY);
 }
 
 export function roleOfKeyAt(bytes: Buffer, start: number, end: number): number {
-  return end - start > 13 ? OTHER_KEY : (ROLES_BY_HASH.get(wordHash(bytes, start, end)) ?? OTHER_KEY);
+  return end - start > LONGEST_KEY ? OTHER_KEY : (ROLES_BY_HASH.get(wordHash(bytes, start, end)) ?? OTHER_KEY);
 }

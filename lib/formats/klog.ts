@@ -1,12 +1,12 @@
+import { Byte } from '../model/bytes.ts';
 import { ERROR, FATAL, INFO, WARN } from '../model/level.ts';
 import { DAY, dayOfLeapYear } from '../time/calendar.ts';
 import { digitAt, readClock, twoDigitsAt, YEARLESS } from '../time/stamp.ts';
 import { type Decoded, type Format, type Header, plainMessage } from './format.ts';
 import type { Line } from './line.ts';
 import { readPairs } from './pairs.ts';
-import { closingQuoteAt, closingQuoteIn, QUOTE, unescapeGo } from './quoted.ts';
+import { closingQuoteAt, closingQuoteIn, unescapeGo } from './quoted.ts';
 
-const [SPACE, COLON, E, F, I, W, CLOSING_BRACKET] = [32, 58, 69, 70, 73, 87, 93];
 const LONGEST_CALLER = 200;
 
 /** The header as a regex, for finding it elsewhere than at a line's start. */
@@ -15,28 +15,29 @@ export const KLOG_HEADER = String.raw`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} {1,8}\d{
 /** A structured message is a quoted string that pairs, or nothing, follow. */
 function endsMessage(bytes: Buffer, quote: number, end: number): boolean {
   if (quote + 1 >= end) return quote < end;
-  if (bytes[quote + 1] !== SPACE) return false;
-  for (let at = quote + 2; at < end && bytes[at] !== SPACE; at++) if (bytes[at] === 61) return true;
+  if (bytes[quote + 1] !== Byte.Space) return false;
+  for (let at = quote + 2; at < end && bytes[at] !== Byte.Space; at++) if (bytes[at] === Byte.Equals) return true;
   return false;
 }
 
 function scan({ bytes, start, end }: Line, header: Header): boolean {
-  if (end - start < 20 || bytes[start + 5] !== SPACE) return false;
+  if (end - start < 20 || bytes[start + 5] !== Byte.Space) return false;
   const day = dayOfLeapYear(twoDigitsAt(bytes, start + 1), twoDigitsAt(bytes, start + 3));
   let at = day < 0 ? -1 : readClock(bytes, start + 6, end, header.stamp);
   if (at < 0) return false;
 
-  while (at < end && bytes[at] === SPACE) at++;
+  while (at < end && bytes[at] === Byte.Space) at++;
   while (at < end && digitAt(bytes, at) >= 0) at++;
   const callerStart = at + 1;
   const callerLimit = Math.min(end, callerStart + LONGEST_CALLER);
-  while (at < callerLimit && bytes[at] !== CLOSING_BRACKET) at++;
+  while (at < callerLimit && bytes[at] !== Byte.CloseBracket) at++;
   if (at >= callerLimit) return false;
   let callerEnd = at;
-  while (callerEnd > callerStart && bytes[callerEnd] !== COLON) callerEnd--;
+  while (callerEnd > callerStart && bytes[callerEnd] !== Byte.Colon) callerEnd--;
 
   const letter = bytes[start];
-  header.level = letter === I ? INFO : letter === W ? WARN : letter === E ? ERROR : letter === F ? FATAL : INFO;
+  header.level =
+    letter === Byte.I ? INFO : letter === Byte.W ? WARN : letter === Byte.E ? ERROR : letter === Byte.F ? FATAL : INFO;
   header.stamp.kind = YEARLESS;
   header.stamp.ms += day * DAY;
   header.callerStart = callerStart - start;
@@ -44,7 +45,7 @@ function scan({ bytes, start, end }: Line, header: Header): boolean {
   const body = Math.min(at + 2, end);
   header.bodyStart = body - start;
   header.messageStart = body - start;
-  if (body < end && bytes[body] === QUOTE) {
+  if (body < end && bytes[body] === Byte.Quote) {
     const quote = closingQuoteAt(bytes, body + 1, end);
     if (endsMessage(bytes, quote, end)) {
       header.messageStart++;

@@ -1,3 +1,5 @@
+import { Byte } from '../model/bytes.ts';
+
 const HEAD_BYTES = 320;
 
 /** A line of a log, without its line ending. One is reused for every line, and wrappers narrow it in place. */
@@ -44,6 +46,6 @@ export class Line {
   }
 
   isIndented(): boolean {
-    return this.start < this.end && (this.bytes[this.start] === 32 || this.bytes[this.start] === 9);
+    return this.start < this.end && (this.bytes[this.start] === Byte.Space || this.bytes[this.start] === Byte.Tab);
   }
 }

@@ -1,3 +1,4 @@
+import { Byte } from '../model/bytes.ts';
 import { UNKNOWN } from '../model/level.ts';
 import { NO_TIME } from '../time/stamp.ts';
 import type { Decoded, Format, Header } from './format.ts';
@@ -5,10 +6,9 @@ import { CALLER_KEY, LEVEL_KEY, MESSAGE_KEY, roleOfKeyAt, TIME_KEY } from './key
 import { levelAt } from './level-names.ts';
 import type { Line } from './line.ts';
 import { readPairs } from './pairs.ts';
-import { closingQuoteAt, QUOTE } from './quoted.ts';
+import { closingQuoteAt } from './quoted.ts';
 import { readTimeValue, splitHeaderKeys } from './structured.ts';
 
-const [SPACE, EQUALS] = [32, 61];
 const WHOLE_HEADER = (1 << TIME_KEY) | (1 << LEVEL_KEY) | (1 << MESSAGE_KEY);
 
 function scan({ bytes, start, end }: Line, header: Header): boolean {
@@ -16,12 +16,12 @@ function scan({ bytes, start, end }: Line, header: Header): boolean {
   let at = start;
   while (at < end && (seen & WHOLE_HEADER) !== WHOLE_HEADER) {
     let equals = at;
-    while (equals < end && bytes[equals] !== EQUALS && bytes[equals] !== SPACE) equals++;
-    if (equals + 1 >= end || bytes[equals] !== EQUALS) break;
-    const isQuoted = bytes[equals + 1] === QUOTE;
+    while (equals < end && bytes[equals] !== Byte.Equals && bytes[equals] !== Byte.Space) equals++;
+    if (equals + 1 >= end || bytes[equals] !== Byte.Equals) break;
+    const isQuoted = bytes[equals + 1] === Byte.Quote;
     const valueStart = equals + (isQuoted ? 2 : 1);
     let valueEnd = isQuoted ? closingQuoteAt(bytes, valueStart, end) : valueStart;
-    if (!isQuoted) while (valueEnd < end && bytes[valueEnd] !== SPACE) valueEnd++;
+    if (!isQuoted) while (valueEnd < end && bytes[valueEnd] !== Byte.Space) valueEnd++;
 
     const role = roleOfKeyAt(bytes, at, equals);
     if (!(seen & (1 << role))) {

@@ -1,4 +1,4 @@
-import type { Fields } from '../model/record.ts';
+import { type Fields, setField } from '../model/record.ts';
 import { closingQuoteIn, unescapeGo } from './quoted.ts';
 
 const KEY = / *([^\s="]{1,128})=/y;
@@ -50,14 +50,14 @@ function readValue(text: string, at: number): [unknown, number] {
 
 /** Reads klog's and logfmt's `key=value` pairs from `at`. `rest` is what follows the last of them. */
 export function readPairs(text: string, at: number): { fields: Fields; rest: string } {
-  const entries: [string, unknown][] = [];
+  const fields: Fields = {};
   let next = at;
   for (;;) {
     KEY.lastIndex = next;
     const key = KEY.exec(text)?.[1];
-    if (key === undefined) return { fields: Object.fromEntries(entries), rest: text.slice(next) };
+    if (key === undefined) return { fields, rest: text.slice(next) };
     const [value, end] = readValue(text, KEY.lastIndex);
-    entries.push([key, value]);
+    setField(fields, key, value);
     next = end;
   }
 }

@@ -1,12 +1,11 @@
-export const QUOTE = 34;
-export const BACKSLASH = 92;
+import { Byte } from '../model/bytes.ts';
 
 /** Where the quoted string whose text begins at `at` closes; `end` if it does not. */
 export function closingQuoteAt(bytes: Buffer, at: number, end: number): number {
   for (let next = at; next < end; next++) {
     const byte = bytes[next];
-    if (byte === QUOTE) return next;
-    if (byte === BACKSLASH) next++;
+    if (byte === Byte.Quote) return next;
+    if (byte === Byte.Backslash) next++;
   }
   return end;
 }
@@ -15,8 +14,8 @@ export function closingQuoteAt(bytes: Buffer, at: number, end: number): number {
 export function closingQuoteIn(text: string, at: number): number {
   for (let next = at; next < text.length; next++) {
     const code = text.charCodeAt(next);
-    if (code === QUOTE) return next;
-    if (code === BACKSLASH) next++;
+    if (code === Byte.Quote) return next;
+    if (code === Byte.Backslash) next++;
   }
   return -1;
 }

@@ -1,4 +1,4 @@
-import type { Fields } from '../model/record.ts';
+import { type Fields, setField } from '../model/record.ts';
 import { NO_TIME, readDateTime, readEpoch, type Stamp } from '../time/stamp.ts';
 import { readWrittenTime } from '../time/written-time.ts';
 import type { Decoded } from './format.ts';
@@ -14,15 +14,16 @@ export function readTimeValue(bytes: Buffer, start: number, end: number, stamp: 
 export function splitHeaderKeys(pairs: Fields, fallbackMessage: string): Decoded {
   let message: string | undefined;
   let seenRoles = 0;
-  const entries: [string, unknown][] = [];
-  for (const [key, value] of Object.entries(pairs)) {
+  const fields: Fields = {};
+  for (const key in pairs) {
+    const value = pairs[key];
     const named = roleOfKey(key);
     const role = seenRoles & (1 << named) || typeof value === 'object' ? OTHER_KEY : named;
     if (role === MESSAGE_KEY && typeof value === 'string') message = value.trimEnd();
-    else if (role !== TIME_KEY && role !== LEVEL_KEY && role !== CALLER_KEY) entries.push([key, value]);
+    else if (role !== TIME_KEY && role !== LEVEL_KEY && role !== CALLER_KEY) setField(fields, key, value);
     seenRoles |= 1 << role;
   }
-  return { message: message ?? fallbackMessage, fields: Object.fromEntries(entries) };
+  return { message: message ?? fallbackMessage, fields };
 }
 
 /** The JSON object that the text holds, if it does. */
@@ -39,8 +40,8 @@ function renderValue(value: unknown): string {
   if (typeof value === 'string') return `"${value}"`;
   if (typeof value !== 'object' || value === null) return String(value);
   // klog's JSON spells out the object references that its text writes as "namespace/name".
-  const { name, namespace, ...others } = value as Fields;
-  if (typeof name === 'string' && Object.keys(others).length === 0)
+  const { name, namespace } = value as Fields;
+  if (typeof name === 'string' && Object.keys(value).length === (namespace === undefined ? 1 : 2))
     return namespace ? `"${namespace}/${name}"` : `"${name}"`;
   try {
     return JSON.stringify(value);

@@ -1,8 +1,8 @@
+import { Byte } from '../model/bytes.ts';
 import { type Decoded, DIGITS, plainMessage } from './format.ts';
 import { DATE_TIME, headerFormat } from './header-format.ts';
 import { jsonObjectOf } from './structured.ts';
 
-const TAB = 9;
 const TIME = String.raw`(?<time>${DATE_TIME}|\d[\d.]{9,}(?:e\+?\d+)?)`;
 const LEVEL = '(?<level>debug|info|warn|error|dpanic|panic|fatal|DEBUG|INFO|WARN|ERROR|DPANIC|PANIC|FATAL)';
 const LOGGER = String.raw`(?:[^\t ]+(?<!\.go:\d+)\t(?!\{))?`;
@@ -22,7 +22,7 @@ export const zapConsole = headerFormat({
   decode,
   adjust(header, _groups, { bytes, start, end }) {
     let at = start + header.messageStart;
-    while (at < end && bytes[at] !== TAB) at++;
+    while (at < end && bytes[at] !== Byte.Tab) at++;
     header.messageEnd = at - start;
   },
   samples: [

@@ -1,8 +1,8 @@
+import { Byte } from '../model/bytes.ts';
 import { LOOKAHEAD_BYTES, nextBoundary, openingAt } from './boundaries.ts';
 
 export type EmitPiece = (bytes: Buffer, start: number, end: number, offset: number, cut: boolean) => void;
 
-const SPACE = 32;
 /** Small chunks are gathered up to this size, so that the unfinished piece is not searched again for each. */
 const BATCH_BYTES = 64 * 1024;
 
@@ -39,7 +39,7 @@ export class FlattenedLine {
     for (;;) {
       const next = nextBoundary(this.boundary, text, start, this.skipped ?? openingAt(text, start));
       if (next < 0 || next > trusted) break;
-      this.finishPiece(bytes, start, bytes[next - 1] === SPACE ? next - 1 : next);
+      this.finishPiece(bytes, start, bytes[next - 1] === Byte.Space ? next - 1 : next);
       start = next;
     }
     if (isLast) this.finishPiece(bytes, start, bytes.length);
@@ -57,7 +57,7 @@ export class FlattenedLine {
   private finishPiece(bytes: Buffer, start: number, end: number): void {
     if (this.skipped === undefined) {
       let first = start;
-      while (first < end && bytes[first] === SPACE) first++;
+      while (first < end && bytes[first] === Byte.Space) first++;
       this.emit(bytes, first, Math.min(end, first + this.maxBytes), this.offset + first, end - first > this.maxBytes);
     }
     this.skipped = undefined;

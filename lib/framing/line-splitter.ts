@@ -1,6 +1,7 @@
 import { Line } from '../formats/line.ts';
+import { Byte } from '../model/bytes.ts';
 import { boundaryOf } from './boundaries.ts';
-import { ESCAPE, stripColour } from './colour.ts';
+import { stripColour } from './colour.ts';
 import { type EmitPiece, FlattenedLine } from './flattened-line.ts';
 import type { Tolls } from './log-sink.ts';
 
@@ -8,9 +9,13 @@ export interface LineSink {
   line(line: Line): void;
 }
 
-const [NUL, NEWLINE, RETURN] = [0, 10, 13];
 /** Past a file's first line, a shorter one is not searched for lost newlines. */
 const LONG_LINE_BYTES = 2048;
+
+/** Node returns the position as a float. Left so, it would turn every later loop over the line into floating point. */
+function newlineFrom(chunk: Buffer, start: number): number {
+  return chunk.indexOf(Byte.Newline, start) | 0;
+}
 
 /** Bytes to lines, in bounded memory. A run of NULs ends a line too, since what precedes it was cut off by a crash. */
 export class LineSplitter {
@@ -35,13 +40,13 @@ export class LineSplitter {
   ) {}
 
   push(chunk: Buffer): void {
-    this.sawEscape ||= chunk.includes(ESCAPE);
+    this.sawEscape ||= chunk.includes(Byte.Escape);
     let start = 0;
-    for (let nul = chunk.indexOf(NUL); nul >= 0; nul = chunk.indexOf(NUL, start)) {
+    for (let nul = chunk.indexOf(Byte.Nul); nul >= 0; nul = chunk.indexOf(Byte.Nul, start)) {
       this.pushText(chunk.subarray(start, nul));
       this.end();
       start = nul;
-      while (start < chunk.length && chunk[start] === NUL) start++;
+      while (start < chunk.length && chunk[start] === Byte.Nul) start++;
       this.offset += start - nul;
       this.tolls.nulBytes += start - nul;
     }
@@ -60,15 +65,15 @@ export class LineSplitter {
 
   private pushText(chunk: Buffer): void {
     let start = 0;
-    let newline = chunk.indexOf(NEWLINE);
+    let newline = newlineFrom(chunk, 0);
     if (newline >= 0 && (this.partsLength > 0 || this.flattened || this.dropping)) {
       this.extend(chunk.subarray(0, newline), this.offset);
       this.end();
       this.number++;
       start = newline + 1;
-      newline = chunk.indexOf(NEWLINE, start);
+      newline = newlineFrom(chunk, start);
     }
-    for (; newline >= 0; newline = chunk.indexOf(NEWLINE, start)) {
+    for (; newline >= 0; newline = newlineFrom(chunk, start)) {
       this.whole(chunk, start, newline, this.offset + start);
       this.number++;
       start = newline + 1;
@@ -116,7 +121,7 @@ export class LineSplitter {
   private emit(bytes: Buffer, start: number, end: number, offset: number, cut: boolean): void {
     const { line } = this;
     let last = end;
-    while (last > start && bytes[last - 1] === RETURN) last--;
+    while (last > start && bytes[last - 1] === Byte.Return) last--;
     // Files joined with cat have a byte order mark in the middle too.
     const mark =
       last - start >= 3 && bytes[start] === 0xef && bytes[start + 1] === 0xbb && bytes[start + 2] === 0xbf ? 3 : 0;

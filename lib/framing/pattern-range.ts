@@ -1,9 +1,7 @@
 import type { Header } from '../formats/format.ts';
-import { closingQuoteAt, QUOTE } from '../formats/quoted.ts';
+import { closingQuoteAt } from '../formats/quoted.ts';
+import { Byte } from '../model/bytes.ts';
 
-const CAPITAL_T = 84;
-const CAPITAL_U = 85;
-const OPENING_BRACKET = 91;
 const UNHANDLED = 'Unhandled Error';
 const ERROR_KEY = /[ "]err"?[=:] ?(?:"|<\n\t)/;
 
@@ -12,7 +10,7 @@ function narrowToTraceName(bytes: Buffer, start: number, header: Header): void {
   const end = start + header.messageEnd;
   let quotes = 0;
   let at = start + header.messageStart;
-  while (at < end && quotes < 2) if (bytes[at++] === QUOTE) quotes++;
+  while (at < end && quotes < 2) if (bytes[at++] === Byte.Quote) quotes++;
   header.messageEnd = at - start;
 }
 
@@ -32,6 +30,6 @@ export function refinePatternRange(bytes: Buffer, start: number, end: number, he
   const from = start + header.messageStart;
   const length = header.messageEnd - header.messageStart;
   if (length < UNHANDLED.length) return;
-  if (bytes[from] === CAPITAL_T && bytes[from + 5] === OPENING_BRACKET) narrowToTraceName(bytes, start, header);
-  else if (length === UNHANDLED.length && bytes[from] === CAPITAL_U) moveToError(bytes, start, end, header);
+  if (bytes[from] === Byte.T && bytes[from + 5] === Byte.OpenBracket) narrowToTraceName(bytes, start, header);
+  else if (length === UNHANDLED.length && bytes[from] === Byte.U) moveToError(bytes, start, end, header);
 }

@@ -1,7 +1,7 @@
 import type { Line } from '../formats/line.ts';
+import { Byte } from '../model/bytes.ts';
 import type { FramedRecord } from './framed-record.ts';
 
-const NEWLINE = 10;
 const SMALLEST_SCRATCH = 2048;
 
 /** Grows a record line by line. It stays a view of its chunk for as long as its lines lie there back to back. */
@@ -29,9 +29,9 @@ export class RecordBuffer {
     const kept = Math.min(line.end - line.start, this.maxBytes - length - 1);
     this.cut ||= line.cut || kept < line.end - line.start;
     if (kept <= 0) return true;
-    if (line.bytes !== record.bytes || line.start !== record.end + 1 || line.bytes[record.end] !== NEWLINE) {
+    if (line.bytes !== record.bytes || line.start !== record.end + 1 || line.bytes[record.end] !== Byte.Newline) {
       const scratch = this.moveToScratch(length + 1 + kept);
-      scratch[length] = NEWLINE;
+      scratch[length] = Byte.Newline;
       line.bytes.copy(scratch, length + 1, line.start, line.start + kept);
     }
     record.end += 1 + kept;

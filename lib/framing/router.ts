@@ -1,4 +1,5 @@
 import { Line } from '../formats/line.ts';
+import { Byte } from '../model/bytes.ts';
 import type { ClockSettings } from '../time/log-clock.ts';
 import { Assembler } from './assembler.ts';
 import { stripColour } from './colour.ts';
@@ -13,7 +14,6 @@ export interface ReaderSettings extends ClockSettings {
   maxRecordBytes: number;
 }
 
-const [NEWLINE, EQUALS] = [10, 61];
 const MOST_INTERLEAVED_LOGS = 512;
 const OVERFLOW: Section = { name: `(the logs past the first ${MOST_INTERLEAVED_LOGS})` };
 
@@ -75,7 +75,7 @@ export class Router implements LineSink {
     // Older minikube puts a bullet before each line, and kubectl's end mark follows a log that lacks its last newline.
     if (line.startsWith('* ')) line.advance(2);
     const endMark =
-      line.end > line.start && line.bytes[line.end - 1] === EQUALS ? DUMP_END.exec(line.text())?.[0] : undefined;
+      line.end > line.start && line.bytes[line.end - 1] === Byte.Equals ? DUMP_END.exec(line.text())?.[0] : undefined;
     if (endMark) line.view(line.bytes, line.start, line.end - Buffer.byteLength(endMark));
     this.route(line);
     if (endMark) this.mark({ kind: 'heading', section: undefined });
@@ -92,7 +92,7 @@ export class Router implements LineSink {
   private deliverEach(line: Line): void {
     const { bytes, end } = line;
     for (let start = line.start; start < end; ) {
-      const newline = bytes.indexOf(NEWLINE, start);
+      const newline = bytes.indexOf(Byte.Newline, start) | 0;
       const stop = newline < 0 ? end : newline;
       line.view(bytes, start, stop);
       stripColour(line);
@@ -102,7 +102,7 @@ export class Router implements LineSink {
   }
 
   private deliver(line: Line): void {
-    while (line.end > line.start && (line.bytes[line.end - 1] as number) <= 32) line.end--;
+    while (line.end > line.start && (line.bytes[line.end - 1] as number) <= Byte.Space) line.end--;
     if (line.start === line.end) return;
     line.view(line.bytes, line.start, line.end);
     const log = this.logOf(line);

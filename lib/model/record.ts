@@ -16,3 +16,10 @@ export const logRecordSchema = z.object({
   patternId: z.string(),
 });
 export type LogRecord = z.infer<typeof logRecordSchema>;
+
+/** A log may name a field `__proto__`, which an assignment would take for the object's prototype. */
+export function setField(fields: Fields, key: string, value: unknown): void {
+  if (key === '__proto__')
+    Object.defineProperty(fields, key, { value, enumerable: true, writable: true, configurable: true });
+  else fields[key] = value;
+}

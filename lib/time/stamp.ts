@@ -1,3 +1,4 @@
+import { Byte } from '../model/bytes.ts';
 import { DAY, dayOfLeapYear, HOUR, MINUTE, midnightOf, SECOND } from './calendar.ts';
 
 export const NO_TIME = 0;
@@ -21,11 +22,9 @@ export function newStamp(): Stamp {
 export const FIRST_YEAR = 1970;
 export const LAST_YEAR = 2200;
 
-const [SPACE, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, COLON, T, Z] = [32, 43, 44, 45, 46, 47, 48, 58, 84, 90];
-
 /** The digit's value, or -1. */
 export function digitAt(bytes: Buffer, at: number): number {
-  const value = (bytes[at] as number) - ZERO;
+  const value = (bytes[at] as number) - Byte.Zero;
   return value >= 0 && value <= 9 ? value : -1;
 }
 
@@ -38,14 +37,14 @@ export function twoDigitsAt(bytes: Buffer, at: number): number {
 
 /** Reads `hh:mm:ss[.fraction]` into `stamp.ms`. Returns where it ends, or -1. */
 export function readClock(bytes: Buffer, at: number, end: number, stamp: Stamp): number {
-  if (at + 8 > end || bytes[at + 2] !== COLON || bytes[at + 5] !== COLON) return -1;
+  if (at + 8 > end || bytes[at + 2] !== Byte.Colon || bytes[at + 5] !== Byte.Colon) return -1;
   const hour = twoDigitsAt(bytes, at);
   const minute = twoDigitsAt(bytes, at + 3);
   const second = twoDigitsAt(bytes, at + 6);
   if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 60) return -1;
   let ms = hour * HOUR + minute * MINUTE + second * SECOND;
   let next = at + 8;
-  if (next + 1 < end && (bytes[next] === DOT || bytes[next] === COMMA) && digitAt(bytes, next + 1) >= 0) {
+  if (next + 1 < end && (bytes[next] === Byte.Dot || bytes[next] === Byte.Comma) && digitAt(bytes, next + 1) >= 0) {
     let weight = 100;
     for (next++; next < end; next++) {
       const digit = digitAt(bytes, next);
@@ -61,24 +60,24 @@ export function readClock(bytes: Buffer, at: number, end: number, stamp: Stamp):
 function readZone(bytes: Buffer, at: number, end: number, stamp: Stamp): number {
   stamp.kind = ZONELESS;
   if (at >= end) return at;
-  if (bytes[at] === Z) {
+  if (bytes[at] === Byte.Z) {
     stamp.kind = EXACT;
     return at + 1;
   }
-  const spaced = bytes[at] === SPACE;
+  const spaced = bytes[at] === Byte.Space;
   const sign = spaced ? at + 1 : at;
   if (sign + 3 > end) return at;
-  if (bytes[sign] !== PLUS && bytes[sign] !== MINUS) {
-    const isUtc = spaced && bytes[sign] === 85 && bytes[sign + 1] === T && bytes[sign + 2] === 67;
+  if (bytes[sign] !== Byte.Plus && bytes[sign] !== Byte.Minus) {
+    const isUtc = spaced && bytes[sign] === Byte.U && bytes[sign + 1] === Byte.T && bytes[sign + 2] === Byte.C;
     if (isUtc) stamp.kind = EXACT;
     return isUtc ? sign + 3 : at;
   }
   const hours = twoDigitsAt(bytes, sign + 1);
-  const minutesAt = sign + 3 < end && bytes[sign + 3] === COLON ? sign + 4 : sign + 3;
+  const minutesAt = sign + 3 < end && bytes[sign + 3] === Byte.Colon ? sign + 4 : sign + 3;
   const minutes = minutesAt + 2 <= end ? twoDigitsAt(bytes, minutesAt) : -1;
   if (hours < 0 || hours > 14 || minutes > 59 || (spaced && minutes < 0)) return at;
   stamp.kind = EXACT;
-  stamp.ms -= (bytes[sign] === PLUS ? 1 : -1) * (hours * HOUR + Math.max(minutes, 0) * MINUTE);
+  stamp.ms -= (bytes[sign] === Byte.Plus ? 1 : -1) * (hours * HOUR + Math.max(minutes, 0) * MINUTE);
   return minutes < 0 ? sign + 3 : minutesAt + 2;
 }
 
@@ -86,8 +85,8 @@ function readZone(bytes: Buffer, at: number, end: number, stamp: Stamp): number 
 export function readDateTime(bytes: Buffer, at: number, end: number, stamp: Stamp): number {
   if (at + 19 > end) return -1;
   const separator = bytes[at + 4];
-  if ((separator !== MINUS && separator !== SLASH) || bytes[at + 7] !== separator) return -1;
-  if (bytes[at + 10] !== T && bytes[at + 10] !== SPACE) return -1;
+  if ((separator !== Byte.Minus && separator !== Byte.Slash) || bytes[at + 7] !== separator) return -1;
+  if (bytes[at + 10] !== Byte.T && bytes[at + 10] !== Byte.Space) return -1;
   const century = twoDigitsAt(bytes, at);
   const inCentury = twoDigitsAt(bytes, at + 2);
   const year = century * 100 + inCentury;
@@ -109,12 +108,12 @@ export function readEpoch(bytes: Buffer, at: number, end: number, stamp: Stamp):
     const digit = digitAt(bytes, next);
     if (digit >= 0) {
       if (digits++ < 13) ms = ms * 10 + digit;
-    } else if (bytes[next] === DOT && whole < 0) whole = digits;
+    } else if (bytes[next] === Byte.Dot && whole < 0) whole = digits;
     else break;
   }
   if (whole < 0) whole = digits;
   // zap writes seconds as 1.7155612287573e+09.
-  if (whole === 1 && next + 2 < end && bytes[next] === 101) {
+  if (whole === 1 && next + 2 < end && bytes[next] === Byte.SmallE) {
     const exponent = /^e\+?(\d\d?)/.exec(bytes.toString('latin1', next, Math.min(end, next + 4)));
     whole += Number(exponent?.[1] ?? 0);
     next += exponent?.[0].length ?? 0;

@@ -1,9 +1,8 @@
-import { DAY, HOUR, midnightOf, yearOf } from './calendar.ts';
+import { Byte } from '../model/bytes.ts';
+import { DAY, HOUR, midnightOf, monthOf, yearOf } from './calendar.ts';
 import { dayOf } from './provisional.ts';
-import { newStamp, readDateTime, twoDigitsAt, ZONELESS } from './stamp.ts';
-import { readWrittenTime } from './written-time.ts';
+import { newStamp, readClock, readDateTime, setDate, twoDigitsAt, ZONELESS } from './stamp.ts';
 
-const MINUS = 45;
 const SEARCHED_BYTES = 2048;
 /** A hint may be in another zone than the record's header. */
 const NEAR = 15 * HOUR;
@@ -13,24 +12,48 @@ const PREAMBLE = /^(?:Log file created at: |-- (?:Logs|Journal) begins? at \w+ )
 
 const stamp = newStamp();
 
-/** Reads the date whose first hyphen is at `dash`: `2026-01-04 15:04:05`, or a trace's `04-Jan-2026 15:04:05`. */
-function startOfDateAround(bytes: Buffer, start: number, end: number, dash: number): number {
-  if (dash - 4 >= start && readDateTime(bytes, dash - 4, end, stamp) >= 0) return dash - 4;
-  if (dash - 2 < start || dash + 18 > end || bytes[dash + 4] !== MINUS || twoDigitsAt(bytes, dash + 5) !== 20)
-    return -1;
-  return readWrittenTime(bytes.toString('latin1', dash - 2, dash + 18), 0, stamp) >= 0 ? dash - 2 : -1;
+/** Every hint has a run this long of such bytes: `2026-01-04 15:04:05`, or the end of `04-Jan-2026 15:04:05`. */
+const SHORTEST_RUN = 14;
+const IN_DATE = new Uint8Array(256);
+for (const byte of Buffer.from('0123456789-: T')) IN_DATE[byte] = 1;
+
+/** Reads the date whose clock has its first colon at `colon`. Returns where it begins, or -1. */
+function startOfDateAround(bytes: Buffer, start: number, end: number, colon: number): number {
+  if (colon - 13 >= start && readDateTime(bytes, colon - 13, end, stamp) >= 0) return colon - 13;
+  const day = colon - 14;
+  if (day < start || colon + 6 > end || bytes[day + 2] !== Byte.Minus || bytes[day + 6] !== Byte.Minus) return -1;
+  const month = monthOf(bytes.toString('latin1', day + 3, day + 6));
+  const year = twoDigitsAt(bytes, day + 7) * 100 + twoDigitsAt(bytes, day + 9);
+  if (readClock(bytes, colon - 2, end, stamp) < 0) return -1;
+  return setDate(stamp, { year, month, day: twoDigitsAt(bytes, day), clockMs: stamp.ms, offsetMs: undefined })
+    ? day
+    : -1;
+}
+
+function isOwnTime(bytes: Buffer, start: number, dateStart: number, provisional: number): boolean {
+  const own = midnightOf(yearOf(stamp.ms), dayOf(provisional)) + (provisional % DAY);
+  return (
+    Math.abs(stamp.ms - own) < NEAR &&
+    !OTHER_TIME_WORDS.test(bytes.toString('latin1', Math.max(start, dateStart - 48), dateStart))
+  );
 }
 
 /** A full date in a record's text that is the record's own provisional time but for the year; else NaN. */
 export function yearHintIn(bytes: Buffer, start: number, end: number, provisional: number): number {
   const last = Math.min(end, start + SEARCHED_BYTES);
-  for (let at = start + 2; at < last; at++) {
-    if (bytes[at] !== MINUS || twoDigitsAt(bytes, at - 2) < 0) continue;
-    const dateStart = startOfDateAround(bytes, start, end, at);
-    if (dateStart < 0) continue;
-    const own = midnightOf(yearOf(stamp.ms), dayOf(provisional)) + (provisional % DAY);
-    const words = bytes.toString('latin1', Math.max(start, dateStart - 48), dateStart);
-    if (Math.abs(stamp.ms - own) < NEAR && !OTHER_TIME_WORDS.test(words)) return stamp.ms;
+  // A log with no hint is searched to its end, so this looks at one byte in fourteen until it meets a run.
+  for (let at = start + SHORTEST_RUN - 1; at < last; at += SHORTEST_RUN) {
+    if (!IN_DATE[bytes[at] as number]) continue;
+    let from = at;
+    while (from > start && IN_DATE[bytes[from - 1] as number]) from--;
+    while (at < last && IN_DATE[bytes[at] as number]) at++;
+    for (let colon = from + 8; colon + 6 <= at; colon++) {
+      const dateStart =
+        bytes[colon] === Byte.Colon && bytes[colon + 3] === Byte.Colon
+          ? startOfDateAround(bytes, start, end, colon)
+          : -1;
+      if (dateStart >= 0 && isOwnTime(bytes, start, dateStart, provisional)) return stamp.ms;
+    }
   }
   return Number.NaN;
 }

@@ -1,9 +1,22 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { literalOf, PhraseMatcher } from '../../lib/analyze/phrase-matcher.ts';
+import { literalsOf } from '../../lib/analyze/phrase-literals.ts';
+import { PhraseMatcher } from '../../lib/analyze/phrase-matcher.ts';
 
 it('looks for the part of a phrase that no format escapes', () => {
-  expect(literalOf('Secret "a" was Not Found')).toBe(' was not found');
+  expect(literalsOf('Secret "a" was Not Found')).toEqual([' was not found']);
+  expect(literalsOf('"OOMKilled"')).toEqual(['"oomkilled"', '"oomkilled\\']);
+});
+
+it('still finds a phrase everywhere after near misses have moved its windows', () => {
+  const phrase = 'failed to renew the lease of the controller';
+  const matcher = new PhraseMatcher([phrase]);
+  for (let round = 0; round < 2000; round++) {
+    const [padding, wrong] = ['.'.repeat(round % 5), (round >> 6) % phrase.length];
+    const miss = `${phrase.slice(0, wrong)}#${phrase.slice(wrong + 1)}`;
+    const found = [miss, `${miss}${padding}${phrase}`].map((text) => matcher.find(Buffer.from(text), 0, text.length));
+    expect(found).toEqual([0, 1]);
+  }
 });
 
 it('finds exactly what a search for each phrase finds', () => {

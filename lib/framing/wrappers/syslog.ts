@@ -1,5 +1,6 @@
 import { levelNamed, levelOfPriority } from '../../formats/level-names.ts';
 import type { Line } from '../../formats/line.ts';
+import { Byte } from '../../model/bytes.ts';
 import { UNKNOWN } from '../../model/level.ts';
 import { DAY, dayOfLeapYear, MONTH_NAMES, monthOf } from '../../time/calendar.ts';
 import { readClock, readDateTime, YEARLESS } from '../../time/stamp.ts';
@@ -57,7 +58,7 @@ export const syslog: Wrapper = {
   unwrap(line, wrapping) {
     const hasPriority = line.startsWith('<');
     // klog lines begin with some of these letters, and must not pay for a regex.
-    if (!hasPriority && (line.end - line.start < 16 || line.bytes[line.start + 3] !== 32)) return 'no';
+    if (!hasPriority && (line.end - line.start < 16 || line.bytes[line.start + 3] !== Byte.Space)) return 'no';
     const [header, priority, month = '', day, clock = '', host, tag = ''] = RFC_3164.exec(line.head()) ?? [];
     if (header === undefined) return hasPriority ? unwrap5424(line, wrapping) : unwrapShortFull(line, wrapping);
 
