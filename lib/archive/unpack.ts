@@ -12,7 +12,7 @@ import { readStream, type Walk } from './walk.ts';
  */
 export async function unpack(input: Input, sink: MemberSink, options: UnpackOptions): Promise<Progress> {
   const meter = new Meter(options);
-  const walk: Walk = { sink, meter, budget: new HistoryBudget(), maxDepth: options.limits.maxDepth };
+  const walk: Walk = { sink, meter, budget: new HistoryBudget(80 * 1024 * 1024), maxDepth: options.limits.maxDepth };
   try {
     meter.checkDeadline();
     await ('entries' in input ? readFolder(walk, input) : readFile(walk, input, true));

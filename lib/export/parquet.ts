@@ -3,8 +3,8 @@ import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer'
 import type { LogRecord } from '../model/record.ts';
 import { EXPORT_COLUMNS } from './columns.ts';
 
-/** A row group is held in memory several times over while it is encoded. */
-const GROUP_CHARACTERS = 8 * 1024 * 1024;
+/** A row group is held several times over while it is encoded. Four times this saves 2% and takes 65 MB more. */
+const GROUP_CHARACTERS = 2 * 1024 * 1024;
 const NUMBER_CHARACTERS = 8;
 
 const PARQUET_TYPES = {

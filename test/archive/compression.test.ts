@@ -113,12 +113,9 @@ it('passes over skippable zstd frames', async () => {
   });
 });
 
-it('refuses a member whose decoder would pass the memory limit, and reads the rest', async () => {
-  const { files, problems } = await run(fixture('long-in-long.zst'));
-  expect(files).toEqual({ 'b.log': logText(2) });
-  expect(problems).toEqual([
-    { code: 'limit-decoder-memory', path: 'a.log.zst', message: expect.stringContaining('144 MiB') },
-  ]);
+it('reads small streams that declare huge windows', async () => {
+  const result = await run(fixture('long-in-long.zst'));
+  expect(result).toMatchObject({ files: { 'a.log.zst': logText(1), 'b.log': logText(2) }, faults: [] });
 });
 
 it.each([

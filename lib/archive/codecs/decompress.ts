@@ -4,7 +4,7 @@ import { type Compression, kindOf, SNIFF_BYTES } from '../sniff.ts';
 import { decodeGzip } from './gzip.ts';
 import type { HistoryBudget } from './history-budget.ts';
 
-/** Decodes one member, frame or stream, and leaves the reader just after it. It calls `reserve` before it allocates. */
+/** Decodes one member, frame or stream, and leaves the reader just after it. It tells `reserve` the memory it uses. */
 export type Decoder = (reader: Reader, reserve: (bytes: number) => void) => AsyncGenerator<Buffer>;
 
 const DECODERS: Record<Compression, () => Promise<Decoder>> = {

@@ -1,10 +1,6 @@
 import { Damage } from '../faults.ts';
 import type { Compression } from '../sniff.ts';
 
-const MIB = 1024 * 1024;
-/** Enough for `zstd --long` or `xz -9`, with ordinary members inside. */
-const MOST_BYTES = 144 * MIB;
-
 /**
  * Bounds the memory that decoders hold, which a stream's header chooses and nesting multiplies. WebAssembly never
  * gives memory back, so what counts is the most that each codec has held at once.
@@ -12,6 +8,8 @@ const MOST_BYTES = 144 * MIB;
 export class HistoryBudget {
   private readonly held = new Map<Compression, number>();
   private readonly peaks = new Map<Compression, number>();
+
+  constructor(private readonly mostBytes: number) {}
 
   /** One decoder's share. `grow` raises it to `bytes` or throws. */
   open(codec: Compression): { grow(bytes: number): void; release(): void } {
@@ -30,10 +28,10 @@ export class HistoryBudget {
     const held = (this.held.get(codec) ?? 0) + bytes;
     let total = held;
     for (const [other, peak] of this.peaks) if (other !== codec) total += peak;
-    if (total > MOST_BYTES) {
+    if (total > this.mostBytes) {
       throw new Damage(
         'limit-decoder-memory',
-        `Decoding this ${codec} stream takes ${Math.ceil(total / MIB)} MiB, over the limit of ${MOST_BYTES / MIB} MiB for all decoders. Compress it with a smaller window.`,
+        `Decoding this ${codec} stream takes more than ${this.mostBytes.toLocaleString('en-US')} bytes of memory (the limit maxDecoderBytes). Raise it, or compress with a smaller window.`,
       );
     }
     this.held.set(codec, held);

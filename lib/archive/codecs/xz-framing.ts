@@ -33,13 +33,24 @@ export async function* piecesOf(reader: Reader, reserve: (bytes: number) => void
   yield header;
 
   let blocks = 0;
+  let dictionary = 0;
+  let decoded = 0;
+  let outgrown = 0;
   for (let words = await nextByte(); words !== 0; words = await nextByte(), blocks++) {
     const blockHeader = await reader.need(4 * (words + 1), WHAT);
-    reserve(dictionaryOf(blockHeader));
+    const size = dictionaryOf(blockHeader);
+    if (size > dictionary) {
+      // The decoder's allocator does not reuse a dictionary that a later block has outgrown.
+      outgrown += Math.min(dictionary, decoded);
+      dictionary = size;
+    }
     yield blockHeader;
     for (let control = await nextByte(); control !== 0; control = await nextByte()) {
       const isPacked = control >= 0x80;
       const chunkHeader = await reader.need(isPacked ? (control >= 0xc0 ? 6 : 5) : 3, WHAT);
+      // A dictionary takes memory only as it fills.
+      decoded += (isPacked ? (control & 0x1f) << 16 : 0) + chunkHeader.readUInt16BE(1) + 1;
+      reserve(outgrown + Math.min(dictionary, decoded));
       yield chunkHeader;
       yield* exactly(chunkHeader.readUInt16BE(isPacked ? 3 : 1) + 1);
     }

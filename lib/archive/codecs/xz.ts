@@ -7,6 +7,9 @@ const RESULT = { ok: 0, streamEnd: 1 };
 /** The 32-bit words at the start of a context. */
 const WORD = { bufferSize: 0, input: 1, inputUsed: 2, inputSize: 3, output: 4, outputSize: 5 };
 
+/** Dictionaries of changing sizes make the heap grow without end, so past this the next stream gets a new one. */
+const MAX_HEAP = 80 * 1024 * 1024;
+
 interface XzEmbedded {
   memory: { buffer: ArrayBuffer };
   create_context(): number;
@@ -23,11 +26,19 @@ const loader = xz.XzReadableStream as unknown as {
   _getModuleInstance(): Promise<void>;
   _moduleInstance: { exports: XzEmbedded };
 };
-const xzEmbedded = loader._getModuleInstance().then(() => loader._moduleInstance.exports);
+let shared: XzEmbedded | undefined;
+
+async function xzEmbedded(): Promise<XzEmbedded> {
+  if (!shared || shared.memory.buffer.byteLength > MAX_HEAP) {
+    await loader._getModuleInstance();
+    shared = loader._moduleInstance.exports;
+  }
+  return shared;
+}
 
 /** Decodes one stream. */
 export async function* decodeXz(reader: Reader, reserve: (bytes: number) => void): AsyncGenerator<Buffer> {
-  const decoder = await xzEmbedded;
+  const decoder = await xzEmbedded();
   const context = decoder.create_context();
   // The heap is a new buffer whenever it has grown.
   const words = (): Uint32Array => new Uint32Array(decoder.memory.buffer, context);

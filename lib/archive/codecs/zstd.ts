@@ -6,6 +6,8 @@ const WHAT = 'zstd stream';
 const FRAME_MAGIC = 0xfd2fb528;
 const LONGEST_HEADER = 18;
 const BLOCK_HEADER = 3;
+/** The most that libzstd accepts by default, and that of `zstd --long`. */
+const MAX_WINDOW = 128 * 1024 * 1024;
 const BLOCK = 128 * 1024;
 /** ZSTD_inBuffer and ZSTD_outBuffer are each a pointer, a size and a position. */
 const STRUCT = 12;
@@ -53,7 +55,10 @@ function damageOf(code: number): Damage {
 /** Decodes one frame. */
 export async function* decodeZstd(reader: Reader, reserve: (bytes: number) => void): AsyncGenerator<Buffer> {
   await reader.fill(LONGEST_HEADER);
-  reserve(windowOf(reader.peek(LONGEST_HEADER)));
+  const window = windowOf(reader.peek(LONGEST_HEADER));
+  if (window > MAX_WINDOW)
+    throw new Damage('unsupported-format', `The ${WHAT} has a window over 128 MiB, which is not supported.`);
+  let decoded = 0;
   const zstd = await libzstd;
   const context = zstd.ZSTD_createDCtx();
   const structs = zstd.malloc(2 * STRUCT + 2 * BLOCK);
@@ -74,6 +79,9 @@ export async function* decodeZstd(reader: Reader, reserve: (bytes: number) => vo
       if (wanted < 0) throw damageOf(wanted);
       const [, , used = 0, , , produced = 0] = new Uint32Array(zstd.memory.buffer, structs, 6);
       reader.drop(used);
+      // A window takes memory only as it fills.
+      decoded += produced;
+      reserve(Math.min(window, decoded));
       if (produced > 0) yield Buffer.from(new Uint8Array(zstd.memory.buffer, output, produced));
     }
   } finally {
