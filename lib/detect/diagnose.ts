@@ -8,7 +8,7 @@ import { byStart, type Candidate, compareTimes, groupBy } from './candidate.ts';
 import { type Change, changedPatterns } from './comparison.ts';
 import type { Diagnosis, DiagnosisContext } from './detector.ts';
 import { recordsOf } from './episode.ts';
-import { contextExcuseOf, excuseOf, PLANNED_STOP, resolvedExcuseOf } from './excuses.ts';
+import { contextExcuseOf, excuseOf, excusePlannedStops, resolvedExcuseOf } from './excuses.ts';
 import { byPlace, type Findings } from './findings.ts';
 import { incidentOf } from './incident.ts';
 import { linkCauses } from './links.ts';
@@ -43,10 +43,7 @@ export function diagnose(findings: Findings, overrides: readonly Override[], con
   linkCauses(unmuted);
   shareRecoveries(unmuted);
   judgeSeverities(unmuted);
-  for (const candidate of unmuted) {
-    const isAlone = candidate.causes.length + candidate.effects.length === 0;
-    if (candidate.followsPlannedStop && isAlone && !candidate.isPinned) candidate.excuse ??= PLANNED_STOP;
-  }
+  excusePlannedStops(unmuted);
 
   const incidents = unmuted.filter(({ excuse }) => !excuse).sort((a, b) => worseFirst(a.severity, b.severity));
   const chains = chainsOf(incidents);

@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import type { Candidate } from './candidate.ts';
+import { type Candidate, consequencesOf } from './candidate.ts';
 import { millisOf, SECOND } from './duration.ts';
 import type { Report } from './findings.ts';
 
@@ -8,7 +8,7 @@ const UNTIMED_COUNT = 20;
 /** Trouble at start-up that is this old and still going when the log ends is not excused. */
 const LONG_START = 15 * SECOND;
 
-export const PLANNED_STOP = 'Its component had been asked to stop, and nothing else suffered.';
+const PLANNED_STOP = 'Its component had been asked to stop, and nothing else suffered.';
 
 /** Why an episode is harmless where it stands in its process's life, if it is. */
 export function contextExcuseOf({ episode, log }: Report): string | undefined {
@@ -49,4 +49,18 @@ function reachesThreshold({ rule, reports, count, start, end }: Candidate, least
     rule.window === 0 || end - start <= rule.window || reports.some(({ episode }) => episode.filledWindow);
   // Rounded, since three thirds of a duration may fall just short of it.
   return isDense && reports.some(({ episode }) => Math.round(episode.persistence) >= rule.lasting);
+}
+
+/** Excuses an absence on request, with the ripples that it made, if all of that stayed low and has no other cause. */
+export function excusePlannedStops(candidates: readonly Candidate[]): void {
+  const stops = candidates.filter(({ followsPlannedStop, excuse }) => followsPlannedStop && !excuse);
+  const ripples = new Set(stops.flatMap((stop) => [stop, ...consequencesOf(stop)]));
+  for (const stop of stops) {
+    const chain = [stop, ...consequencesOf(stop)];
+    const isHarmless = chain.every(
+      ({ severity, isPinned, causes }) =>
+        severity === 'low' && !isPinned && causes.every(({ cause }) => ripples.has(cause) && cause.severity === 'low'),
+    );
+    if (isHarmless) for (const candidate of chain) candidate.excuse = PLANNED_STOP;
+  }
 }

@@ -1,6 +1,7 @@
 import { plural } from '../render/format.ts';
 import { type Candidate, consequencesOf, groupBy } from './candidate.ts';
 import { clockText } from './duration.ts';
+import { fingerprintOf } from './fingerprint.ts';
 import { worseFirst, worstOf } from './severity.ts';
 import type { Chain } from './verdict.ts';
 import { clauseOf, joinWords } from './wording.ts';
@@ -64,7 +65,7 @@ function effectsText(groups: readonly Group[]): string {
 }
 
 function asideOf(main: Chain, others: readonly Chain[]): string {
-  const problemOf = ({ rule, subject }: Candidate): string => `${rule.spec.id} ${subject}`;
+  const problemOf = ({ rule, subject }: Candidate): string => fingerprintOf(rule.spec.id, subject);
   const told = new Set([main.head, ...main.consequences].map(problemOf));
   const separate = others.filter(
     ({ head, consequences }) =>

@@ -48,6 +48,7 @@ export function linkCauses(candidates: readonly Candidate[]): void {
     if (!fit) continue;
     fit.cause.excuse = undefined;
     link(fit);
+    for (const further of fitsOf(fit.cause, realByRule)) link(further);
   }
 }
 

@@ -10,12 +10,13 @@ export interface Milestone extends Sighting {
 export const BOOT_MS = 10 * SECOND;
 /** A log that goes on for longer after a stop is of a run whose start we do not recognise. */
 const SHUTDOWN_MS = 90 * SECOND;
-const MOST_MILESTONES = 20;
+const MOST_MILESTONES = 50;
 
 /** The starts, clean stops and exits of the process that writes one log. */
 export class ProcessHistory {
   /** The latest few. */
   readonly milestones: Milestone[] = [];
+  droppedMilestones = 0;
   /** The banner of the current run. */
   banner: Sighting | undefined;
   private firstSeenAt = Number.NaN;
@@ -82,6 +83,9 @@ export class ProcessHistory {
   }
 
   private keep(kind: Milestone['kind'], record: RecordView): void {
-    if (this.milestones.push({ kind, ...sightingOf(record) }) > MOST_MILESTONES) this.milestones.shift();
+    const { line, offset, time } = record;
+    if (this.milestones.push({ kind, line, offset, time, text: record.excerpt() }) <= MOST_MILESTONES) return;
+    this.milestones.shift();
+    this.droppedMilestones++;
   }
 }

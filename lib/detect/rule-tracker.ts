@@ -21,12 +21,14 @@ const MOST_CREATIONS = 32;
 const MOST_SUBJECT_CHARS = 400;
 /** An echo this close behind an event is of that event, whatever subject it names. */
 const ECHO_MS = 100;
+const AMID_MS = 10_000;
 /** Stands in for the subject in the key of routine matches, which form episodes of their own. */
 const ROUTINE = '\0';
 
-/** A substring would keep its whole record in memory. */
-function copyOf(text: string | undefined): string | undefined {
-  return text && Buffer.from(text.slice(0, MOST_SUBJECT_CHARS)).toString();
+/** A substring keeps its whole record in memory, so one from a long record is copied. */
+function keepable(text: string, record: RecordView): string {
+  const cut = text.slice(0, MOST_SUBJECT_CHARS);
+  return record.text().length > MATCHED_CHARS ? Buffer.from(cut).toString() : cut;
 }
 
 /** Folds one rule's matches in one log into episodes. */
@@ -40,7 +42,9 @@ export class RuleTracker {
     this.dropped += recordsOf(episode);
   });
   private latest: Episode | undefined;
+  /** The latest few, in a ring. */
   private readonly creations: { name: string; time: number }[] = [];
+  private created = 0;
 
   constructor(
     readonly rule: TimedRule,
@@ -51,13 +55,13 @@ export class RuleTracker {
   match(record: RecordView, time: number, role: Role, captures: Captures): boolean {
     const took = millisOf(captures.took);
     const routine = took < this.rule.routineBelow && captures.took !== undefined;
-    const byPattern = this.rule.spec.groupBy === 'pattern';
-    const subject = subjectOf(captures);
-    const key = subject === undefined && byPattern ? record.patternKey : routine ? ROUTINE + (subject ?? '') : subject;
+    const named = subjectOf(captures);
+    const subject = named && keepable(named, record);
+    if (routine && this.joinsSeriousEpisode(subject, time)) return true;
 
-    let episode = key === undefined && role !== 'event' ? this.latest : this.open.get(key ?? '');
-    if (role === 'echo' && this.latest?.events && time - this.latest.end <= ECHO_MS) episode = this.latest;
-    if (episode && isBeyond(episode, time)) episode = undefined;
+    const byPattern = subject === undefined && this.rule.spec.groupBy === 'pattern';
+    const key = byPattern ? record.patternKey : routine ? ROUTINE + (subject ?? '') : (subject ?? '');
+    let episode = this.episodeFor(key, role, time);
     if (role === 'supporting') {
       if (!episode) return false;
       episode.supporting++;
@@ -66,9 +70,10 @@ export class RuleTracker {
     }
     if (!episode) {
       const { harmlessAtStartup, harmlessAtShutdown } = this.rule.spec;
+      const component = captures.component ?? captures.container;
       const opening = {
-        subject: copyOf(subject ?? (byPattern ? record.template() : undefined)),
-        component: copyOf(captures.component ?? captures.container),
+        subject: byPattern ? record.template() : subject,
+        component: component && keepable(component, record),
         patternKey: byPattern ? record.patternKey : 0,
         routine,
         bootedAt: harmlessAtStartup ? this.history.bootBefore(time) : Number.NaN,
@@ -76,7 +81,7 @@ export class RuleTracker {
         atShutdown: harmlessAtShutdown === true && this.history.isStopping(time),
       };
       episode = openEpisode(this.rule, opening, sightingOf(record), time);
-      this.begin(typeof key === 'number' ? key : (copyOf(key) ?? ''), episode);
+      this.begin(key, episode);
     }
     extendEpisode(episode, record, time, role === 'echo', took);
     this.latest = episode;
@@ -105,8 +110,8 @@ export class RuleTracker {
     }
   }
 
-  noteCreation(time: number, { name }: Captures): void {
-    if (name && this.creations.push({ name: copyOf(name) ?? '', time }) > MOST_CREATIONS) this.creations.shift();
+  noteCreation(record: RecordView, time: number, { name }: Captures): void {
+    if (name) this.creations[this.created++ % MOST_CREATIONS] = { name: keepable(name, record), time };
   }
 
   /** A process can log its first errors just before the line that says it is starting. */
@@ -123,6 +128,21 @@ export class RuleTracker {
   finish(): readonly Episode[] {
     for (const key of this.open.keys()) this.close(key);
     return this.closed.kept();
+  }
+
+  private episodeFor(key: string | number, role: Role, time: number): Episode | undefined {
+    const { latest } = this;
+    if (role === 'echo' && latest?.events && Math.abs(time - latest.end) <= ECHO_MS) return latest;
+    const episode = key === '' && role !== 'event' ? latest : this.open.get(key);
+    return episode && !isBeyond(episode, time) ? episode : undefined;
+  }
+
+  /** A routine match amid serious ones is counted with them, but does not prolong their episode. */
+  private joinsSeriousEpisode(subject: string | undefined, time: number): boolean {
+    const serious = this.open.get(subject ?? '');
+    if (!serious || !(Math.abs(time - serious.end) <= AMID_MS)) return false;
+    serious.events++;
+    return true;
   }
 
   private begin(key: string | number, episode: Episode): void {
@@ -151,6 +171,7 @@ export class RuleTracker {
         .slice(0, MATCHED_CHARS)
         .match(/(?<=\/\/)[\w-]+|(?<=")[\w-]+(?=")/g),
     );
-    return this.creations.findLast(({ name }) => hosts.has(name))?.time ?? Number.NaN;
+    const times = this.creations.filter(({ name }) => hosts.has(name)).map(({ time }) => time);
+    return times.length > 0 ? Math.max(...times) : Number.NaN;
   }
 }

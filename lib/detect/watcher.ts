@@ -60,7 +60,7 @@ class OpenLog {
         if (captures) tracker?.recover(record, time, captures);
       } else if (step.kind === 'warm-up') {
         const captures = step.test(record);
-        if (captures) this.trackerOf(step.rule).noteCreation(time, captures);
+        if (captures) this.trackerOf(step.rule).noteCreation(record, time, captures);
       } else {
         const { id, fallback, fatal } = step.rule.spec;
         if (step.rule === taker || (fallback && isExplained) || (fatal && hasExited)) continue;
@@ -130,6 +130,7 @@ export class Watcher implements LogWatcher {
 
     for (const [noise, { count }] of open.noise) addCount(findings.noise, noise, count);
     for (const milestone of open.history.milestones) findings.addMilestone({ milestone, log });
+    findings.droppedMilestones += open.history.droppedMilestones;
     for (const [rule, tracker] of open.trackers) {
       if (!mayReport(rule, log)) continue;
       for (const episode of tracker.finish()) findings.addReport({ episode, log });

@@ -22,7 +22,16 @@ export const NOISE: readonly Noise[] = [
   noise(
     'lease-slow-path',
     'A lease is renewed in two steps after the quick way has failed.',
-    [{ phrase: ['falling back to slow path', 'Failed to update lease optimistically', 'fallback to ensure lease'] }],
+    [
+      {
+        phrase: [
+          'falling back to slow path',
+          'Failed to update lease optimistically',
+          'fallback to ensure lease',
+          'Will retry updating lease',
+        ],
+      },
+    ],
     error('Failed to update lock optimistically: unexpected EOF, falling back to slow path'),
   ),
   noise(
@@ -87,6 +96,7 @@ export const NOISE: readonly Noise[] = [
         phrase: [
           'use of closed network connection',
           'Error proxying data from',
+          'write: broken pipe',
           'client unexpectedly closed TCP connection',
         ],
       },
@@ -114,6 +124,12 @@ export const NOISE: readonly Noise[] = [
     'A watch fell behind compaction, and its client lists again.',
     [{ phrase: ['too old resource version', 'required revision has been compacted'] }],
     warn('watch of *v1.Pod ended with: too old resource version: 12 (90)'),
+  ),
+  noise(
+    'watch-list-fallback',
+    'The server cannot stream a list, so the client asks for it in one piece.',
+    [{ phrase: 'The watchlist request ended with an error' }],
+    error('"The watchlist request ended with an error, falling back to the standard LIST/WATCH semantics"'),
   ),
   noise(
     'object-gone',

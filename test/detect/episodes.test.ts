@@ -43,7 +43,7 @@ describe('episodes', () => {
     const { root, incidents } = await diagnosisOf({
       etcd: [...every(10, 0, 300, 'warn', apply('120ms')), ...every(1, 200, 220, 'warn', apply('3s'))],
     });
-    expect([root.start, root.count]).toEqual([timeAt(200), 21]);
+    expect([root.start, root.count]).toEqual([timeAt(200), 23]);
     expect(new Set(incidents.map(({ fingerprint }) => fingerprint)).size).toBe(2);
   });
 

@@ -46,6 +46,14 @@ describe('noise in context', () => {
     const { root, verdict } = await scheduler([1, 'error', SAYS.refused], [2, 'fatal', 'cannot go on']);
     expect([root.rule, verdict.health]).toEqual(['apiserver-unreachable', 'failed']);
   });
+
+  it('that counts after all is traced to its own cause', async () => {
+    const { root } = await diagnosisOf({
+      etcd: every(2, 90, 100, 'warn', SAYS.slowDisk),
+      operator: [...lostLease('a', 105).slice(0, 1), [101, 'fatal', 'cannot go on']],
+    });
+    expect([root.rule, root.severity]).toEqual(['etcd-slow-disk', 'high']);
+  });
 });
 
 describe('restarts', () => {
@@ -71,6 +79,16 @@ describe('restarts', () => {
       rule: 'apiserver-unreachable',
       explanation: expect.stringContaining('asked to stop'),
     });
+  });
+
+  it('of an etcd member on request excuse the election too', async () => {
+    const peer = [
+      [100, 'info', 'raft.node: 8e9e05c52164694d lost leader 91bc3c398fb3c146 at term 4'],
+      ...every(5, 100, 115, 'warn', 'health check for peer 91bc3c398fb3c146 could not connect'),
+    ];
+    const after = (last) => diagnosisOf({ etcd: peer, 'pod-logs/kube-system/etcd-b/etcd.txt': [[99, 'info', last]] });
+    expect((await after('"received signal; shutting down"')).incidents).toEqual([]);
+    expect((await after(SAYS.tick)).root.rule).toBe('etcd-member-down');
   });
 
   it("are followed from a previous run's file into the current one", async () => {
