@@ -1,6 +1,6 @@
 import { type Incident, isAtLeast, type Severity } from '../model/incidents.ts';
 import type { Result } from '../model/result.ts';
-import { outcomeOf, particularsOf, placeOf, scopeOf } from './phrases.ts';
+import { headingOf, outcomeOf, particularsOf, placeOf, scopeOf } from './phrases.ts';
 import { plain } from './terminal.ts';
 
 interface TestCase {
@@ -29,7 +29,8 @@ function elementOf({ className, name, fault, details }: TestCase): string {
 }
 
 function caseOf(incident: Incident, failOn: Severity): TestCase {
-  const { component, rule, subject, start, severity, title } = incident;
+  const { component, rule, subject, start, severity } = incident;
+  const title = headingOf(incident);
   return {
     className: `inquest.${component}`,
     name: [rule, subject, start].filter(Boolean).join(' '),

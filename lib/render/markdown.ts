@@ -5,11 +5,13 @@ import { formatCount } from './format.ts';
 import { markdownCode, markdownText } from './markdown-text.ts';
 import {
   factLinesOf,
+  headingOf,
   latencyLinesOf,
   outcomeOf,
   particularsOf,
   placeOf,
   scopeOf,
+  shortened,
   slowRequestLinesOf,
   THRESHOLD_NOTE,
   timeOf,
@@ -41,10 +43,10 @@ function prose(text: string): string {
 function incidentBlocks(incident: Incident, isRootCause: boolean): string[] {
   const quotes = incident.evidence.flatMap((evidence) => [
     `# ${placeOf(evidence)}`,
-    evidence.text.length > LONGEST_QUOTE ? `${evidence.text.slice(0, LONGEST_QUOTE)}…` : evidence.text,
+    shortened(evidence.text, LONGEST_QUOTE),
   ]);
   return [
-    `#### ${incident.severity.toUpperCase()}: ${markdownText(incident.title)}${isRootCause ? ' (root cause)' : ''}`,
+    `#### ${incident.severity.toUpperCase()}: ${markdownText(headingOf(incident))}${isRootCause ? ' (root cause)' : ''}`,
     markdownText(particularsOf(incident)),
     prose(incident.explanation),
     `**Outcome:** ${markdownText(outcomeOf(incident))}`,
@@ -58,7 +60,7 @@ export function renderMarkdown({ summary, incidents: document }: Result): string
   const { verdict, incidents, suppressed, notices, comparison } = document;
   const chain = chainOf(document).slice(0, MOST_LISTED);
   const steps = chain.map(({ incident, depth, reason }) => {
-    const step = `${timeOf(incident.start).slice(-8)} **${markdownText(incident.title)}**`;
+    const step = `${timeOf(incident.start).slice(-8)} **${markdownText(headingOf(incident))}**`;
     return `${'  '.repeat(depth)}- ${step}${reason ? `: ${markdownText(reason)}` : ' (root cause)'}`;
   });
   const detailed = incidents.filter(
@@ -83,7 +85,7 @@ export function renderMarkdown({ summary, incidents: document }: Result): string
     ...list(
       'Lesser incidents',
       others.map(
-        (incident) => `${incident.severity}, ${incident.outcome}: ${incident.title} · ${particularsOf(incident)}`,
+        (incident) => `${incident.severity}, ${incident.outcome}: ${headingOf(incident)} · ${particularsOf(incident)}`,
       ),
     ),
     ...list(

@@ -23,6 +23,21 @@ export function scopeOf(summary: Summary): string {
   return `${plural(summary.records, 'record')} in ${plural(logs('parsed'), 'log')}${skipped}${span}`;
 }
 
+/** The title, with what it is about where that tells it from others of its rule. */
+export function headingOf({ title, subject, component }: Incident): string {
+  return subject === '' || title.includes(subject) || (subject === component && title.includes(component))
+    ? title
+    : `${title}: ${subject}`;
+}
+
+/** A record's error is mostly at its end, so a long one loses its middle. */
+export function shortened(text: string, longest: number): string {
+  const head = Math.floor(longest * 0.45);
+  return text.length <= longest
+    ? text
+    : `${text.slice(0, head)} … ${text.slice(head + 3 - longest)}`.replace(/\p{Cs}/gu, '');
+}
+
 export function noveltyOf({ baseline }: Incident): string | undefined {
   if (!baseline || baseline.runs === 0) return undefined;
   if (baseline.runs === 1) return baseline.seenIn > 0 ? 'also in the good run' : 'new: not in the good run';

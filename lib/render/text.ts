@@ -5,12 +5,14 @@ import { chainOf } from './chain.ts';
 import { formatCount, plural } from './format.ts';
 import {
   factLinesOf,
+  headingOf,
   latencyLinesOf,
   noveltyOf,
   outcomeOf,
   particularsOf,
   placeOf,
   scopeOf,
+  shortened,
   slowRequestLinesOf,
   THRESHOLD_NOTE,
   timeOf,
@@ -45,6 +47,7 @@ const COLOURS: Record<Health | Severity, keyof Palette> = {
   low: 'cyan',
 };
 const BADGE_WIDTH = 10;
+const QUOTED_LINES = 4;
 
 function headed(page: Page, state: Health | Severity, text: string): string[] {
   const { palette } = page;
@@ -91,14 +94,22 @@ function chainLines(page: Page, incidents: IncidentsDocument): string[] {
   if (chain.length < 2) return [];
   return some(page, chain, 15, ({ incident, depth, reason }) => {
     const indent = 2 + 3 * Math.min(Math.max(depth - 1, 0), 5);
-    const step = `${depth > 0 ? '└▶ ' : ''}${timeOf(incident.start).slice(-8)} ${incident.title}${depth === 0 ? ' (root cause)' : ''}`;
+    const step = `${depth > 0 ? '└▶ ' : ''}${timeOf(incident.start).slice(-8)} ${headingOf(incident)}${depth === 0 ? ' (root cause)' : ''}`;
     return [...page.text(step, indent), ...(reason ? page.text(reason, indent + 3, page.palette.dim) : [])];
   });
 }
 
+/** Log lines have few spaces, so they are broken at the margin. */
+function quoteLines({ width, verbose, palette }: Page, text: string): string[] {
+  const indent = BADGE_WIDTH + 2;
+  const room = width - indent;
+  const quote = verbose ? plain(text) : shortened(plain(text), QUOTED_LINES * room);
+  return (quote.match(new RegExp(`.{1,${room}}`, 'gu')) ?? []).map((line) => ' '.repeat(indent) + palette.dim(line));
+}
+
 function incidentLines(page: Page, incident: Incident, isRootCause: boolean): string[] {
   const { palette, verbose } = page;
-  const title = headed(page, incident.severity, `${incident.title}${isRootCause ? ' (root cause)' : ''}`);
+  const title = headed(page, incident.severity, `${headingOf(incident)}${isRootCause ? ' (root cause)' : ''}`);
   if (incident.severity === 'low' && !verbose && !isRootCause) {
     const [first] = incident.evidence;
     const gist = [
@@ -110,7 +121,6 @@ function incidentLines(page: Page, incident: Incident, isRootCause: boolean): st
     ];
     return ['', ...title, ...page.text(gist.filter(Boolean).join(' · '), BADGE_WIDTH, palette.dim)];
   }
-  const longest = verbose ? Number.POSITIVE_INFINITY : 3 * (page.width - BADGE_WIDTH) - 20;
   return [
     '',
     ...title,
@@ -122,14 +132,7 @@ function incidentLines(page: Page, incident: Incident, isRootCause: boolean): st
       page,
       incident.evidence,
       isRootCause ? 3 : 1,
-      (evidence) => [
-        ...page.text(placeOf(evidence), BADGE_WIDTH, palette.cyan),
-        ...page.text(
-          evidence.text.length > longest ? `${evidence.text.slice(0, longest)}…` : evidence.text,
-          BADGE_WIDTH + 2,
-          palette.dim,
-        ),
-      ],
+      (evidence) => [...page.text(placeOf(evidence), BADGE_WIDTH, palette.cyan), ...quoteLines(page, evidence.text)],
       BADGE_WIDTH,
     ),
   ];
