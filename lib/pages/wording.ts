@@ -2,9 +2,6 @@ import { formatDuration } from '../render/format.ts';
 
 export const NO_VALUE = '–';
 
-export const THRESHOLD_NOTE =
-  'These logs hold only the requests over a threshold, so the percentiles describe slow requests, not all of them.';
-
 export function capitalized(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }

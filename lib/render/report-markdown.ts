@@ -1,7 +1,8 @@
 import type { Report, ReportLatency } from '../model/report.ts';
-import { fileNameOf, minuteOf, THRESHOLD_NOTE } from '../pages/wording.ts';
+import { fileNameOf, minuteOf } from '../pages/wording.ts';
 import { formatCount, formatDuration } from './format.ts';
 import { markdownText } from './markdown-text.ts';
+import { THRESHOLD_NOTE } from './phrases.ts';
 
 type Cell = string | number;
 

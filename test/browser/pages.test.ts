@@ -72,7 +72,10 @@ it('leads by keyboard from the overview to an effect’s evidence and history', 
   await page.goto(server.url);
   await page.keyboard.press('Tab');
   expect(await page.locator(':focus').innerText()).toBe('Skip to the content');
-  await page.getByRole('link', { name: seeded.failure.key.split('/').at(-1) }).press('Enter');
+  await page
+    .getByRole('link', { name: seeded.failure.key.split('/').at(-1) })
+    .first()
+    .press('Enter');
   await page.waitForURL(`**/archives/${seeded.failure.id}`);
   expect(await page.locator('h1').innerText()).toBe(seeded.failure.headline);
 

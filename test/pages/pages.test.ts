@@ -88,3 +88,14 @@ it('keeps formulas and markup as text in CSV and Markdown', async () => {
     .map((row) => row.split(/(?<!\\)\|/).length);
   expect(widths).toEqual(subjects.map(() => 10));
 });
+
+it('adds a close-up when the chain is lost in a long timeline, and folds a long list of incidents', async () => {
+  const result = await getResult(seeded.storage.results, seeded.failure.id);
+  expect(renderHtml(result)).not.toMatch(/A close-up|more incidents/);
+  result.summary.timeline.bucketMs = 3_600_000;
+  const { incidents } = result.incidents;
+  while (incidents.length < 40) incidents.push({ ...incidents[0], id: `copy-${incidents.length}`, causedBy: [] });
+  const html = renderHtml(result);
+  expect(html).toMatch(/A close-up.*26 more incidents, \d+ of them critical or high/s);
+  expect(html.match(/<details class="incident"/g)).toHaveLength(40);
+});

@@ -24,7 +24,7 @@ function Step({ item, cause }: { item: Case; cause?: Case }): Html {
           {item.isRootCause && <RootCauseBadge />}
           <Badge state={item.severity} quiet />
           <OutcomeBadge outcome={item.outcome} />
-          <BaselineBadge baseline={item.baseline} />
+          <BaselineBadge incident={item} />
         </div>
         <span class="small">{whenOf(item)}</span>
         <p class="muted">

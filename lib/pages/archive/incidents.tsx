@@ -1,4 +1,5 @@
-import type { Evidence } from '../../model/incidents.ts';
+import { type Evidence, isAtLeast } from '../../model/incidents.ts';
+import { plural } from '../../render/format.ts';
 import type { Html } from '../html.ts';
 import { fingerprintLink, type Site } from '../links.ts';
 import { Badge, RootCauseBadge } from '../parts/badges.tsx';
@@ -7,13 +8,15 @@ import { aboutOf, capitalized, dotted } from '../wording.ts';
 import type { Case } from './cases.ts';
 import { BaselineBadge, CaseNumber, OutcomeBadge, whenOf } from './marks.tsx';
 
+const FIRST_SHOWN = 14;
+
 function EvidenceLine({ evidence: { path, line, offset, time, text, role } }: { evidence: Evidence }): Html {
   return (
     <li>
       <div class="row">
         {role && <span class="badge neutral">{capitalized(role)}</span>}
         <code>
-          {path}:<strong>{line}</strong>
+          {path}:{line}
         </code>
         <span class="small">{dotted(time?.replace('T', ' ').replace('Z', ''), `byte ${offset}`)}</span>
       </div>
@@ -45,7 +48,7 @@ function IncidentDetails({ item, site }: { item: Case; site?: Site }): Html {
         </div>
         <div class="row">
           {item.isRootCause && <RootCauseBadge />}
-          <BaselineBadge baseline={item.baseline} />
+          <BaselineBadge incident={item} />
           <OutcomeBadge outcome={item.outcome} />
           <Badge state={item.severity} />
         </div>
@@ -80,11 +83,21 @@ function IncidentDetails({ item, site }: { item: Case; site?: Site }): Html {
 }
 
 export function IncidentList({ cases, site }: { cases: readonly Case[]; site?: Site }): Html {
+  const rows = cases.map((item) => <IncidentDetails item={item} site={site} />);
+  const folded = rows.length > 1.5 * FIRST_SHOWN ? rows.splice(FIRST_SHOWN) : [];
+  const serious = cases.slice(FIRST_SHOWN).filter(({ severity }) => isAtLeast(severity, 'high')).length;
   return (
     <div class="card">
-      {cases.map((item) => (
-        <IncidentDetails item={item} site={site} />
-      ))}
+      {rows}
+      {folded.length > 0 && (
+        <details class="more">
+          <summary>
+            {plural(folded.length, 'more incident')}
+            {serious > 0 && `, ${serious} of them critical or high`}
+          </summary>
+          {folded}
+        </details>
+      )}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { SEVERITIES } from '../../model/incidents.ts';
 import type { Timeline } from '../../model/summary.ts';
 import type { Tick } from '../parts/plot.tsx';
-import { clockOf, shortDayOf } from '../wording.ts';
+import { clockOf, dotted, shortDayOf } from '../wording.ts';
 import type { Case } from './cases.ts';
 
 const MAX_LANES = 12;
@@ -84,11 +84,7 @@ function firstNumberOf(marks: readonly Mark[]): number {
 }
 
 /** Lays out a lane per component. Lanes follow the chain from cause to effect; the rest go by errors and volume. */
-export function lanesOf({ series, bucketMs }: Timeline, cases: readonly Case[]): Lanes | undefined {
-  const times = series.flatMap(({ points }) => points.map(({ time }) => Date.parse(time)));
-  if (!times.length || !bucketMs) return undefined;
-  const start = times.reduce((a, b) => Math.min(a, b));
-  const span = times.reduce((a, b) => Math.max(a, b)) + bucketMs - start;
+function lanesOver(start: number, span: number, { series, bucketMs }: Timeline, cases: readonly Case[]): Lanes {
   const positionOf = (time: string): number => Math.min(1, Math.max(0, (Date.parse(time) - start) / span));
 
   const byComponent = new Map<string, Lane>();
@@ -111,7 +107,8 @@ export function lanesOf({ series, bucketMs }: Timeline, cases: readonly Case[]):
   for (const item of cases.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     if (!item.start) continue;
     const from = positionOf(item.start);
-    const caption = item.title.length > MAX_CAPTION ? `${item.title.slice(0, MAX_CAPTION - 1)}…` : item.title;
+    const title = item.title.length > MAX_CAPTION ? `${item.title.slice(0, MAX_CAPTION - 1)}…` : item.title;
+    const caption = dotted(title, item.severity);
     const captionOnLeft = from + caption.length * CHARACTER_WIDTH > 0.98;
     addMark(laneOf(item.component), { item, from, to: positionOf(item.end ?? item.start), caption, captionOnLeft });
   }
@@ -130,4 +127,22 @@ export function lanesOf({ series, bucketMs }: Timeline, cases: readonly Case[]):
     hiddenLanes: byComponent.size - lanes.length,
     hiddenIncidents: cases.length - lanes.flatMap(({ tracks }) => tracks.flat()).length,
   };
+}
+
+export function lanesOf(timeline: Timeline, cases: readonly Case[]): Lanes | undefined {
+  const times = timeline.series.flatMap(({ points }) => points.map(({ time }) => Date.parse(time)));
+  if (!times.length || !timeline.bucketMs) return undefined;
+  const start = times.reduce((a, b) => Math.min(a, b));
+  return lanesOver(start, times.reduce((a, b) => Math.max(a, b)) + timeline.bucketMs - start, timeline, cases);
+}
+
+/** A chain on a scale of its own, when the logs span so long that all of it falls within a bar or two. */
+export function closeUpOf(head: Case, { bucketMs }: Timeline): Lanes | undefined {
+  const membersOf = (item: Case): Case[] => [item, ...item.effects.flatMap(membersOf)];
+  const chain = membersOf(head);
+  const times = chain.flatMap(({ start, end }) => [start, end]).flatMap((time) => (time ? Date.parse(time) : []));
+  const first = Math.min(...times);
+  const length = Math.max(...times) - first;
+  if (length < 2000 || length > 2 * bucketMs) return undefined;
+  return lanesOver(first - 0.05 * length, 1.1 * length, { series: [], bucketMs }, chain);
 }

@@ -1,8 +1,9 @@
 import type { Incident } from '../../model/incidents.ts';
 import { plural } from '../../render/format.ts';
+import { noveltyOf } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { Badge } from '../parts/badges.tsx';
-import { clockOf, dotted, lengthOf, shortDayOf } from '../wording.ts';
+import { capitalized, clockOf, dotted, lengthOf, shortDayOf } from '../wording.ts';
 import type { Case } from './cases.ts';
 
 const OUTCOMES = { recovered: 'Recovered', ongoing: 'Ongoing at the end', fatal: 'Fatal', unknown: 'Outcome unknown' };
@@ -16,12 +17,12 @@ export function OutcomeBadge({ outcome }: Pick<Incident, 'outcome'>): Html {
 }
 
 /** Whether good runs have this incident too. With no baseline there is nothing to say. */
-export function BaselineBadge({ baseline }: Pick<Incident, 'baseline'>): Html | null {
-  if (!baseline?.runs) return null;
-  const { seenIn, runs } = baseline;
+export function BaselineBadge({ incident }: { incident: Incident }): Html | null {
+  const novelty = noveltyOf(incident);
+  if (!incident.baseline || !novelty) return null;
+  const { seenIn, runs } = incident.baseline;
   if (!seenIn) return <Badge state="new" />;
-  const text = runs === 1 ? 'Also in the good run' : `Also in ${seenIn} of the last ${runs} good runs`;
-  return <Badge state={seenIn * 2 > runs ? 'chronic' : 'recurring'} text={text} />;
+  return <Badge state={seenIn * 2 > runs ? 'chronic' : 'recurring'} text={capitalized(novelty)} />;
 }
 
 export function whenOf(incident: Incident): string {

@@ -33,9 +33,11 @@ const REQUEST_COLUMNS: Column<SlowRequest>[] = [
   },
 ];
 
-/** One that was never seen Ready counts as the slowest. */
-function waitOf({ readyAt, readyAfterMs }: Certificate): number {
-  return readyAfterMs ?? (readyAt ? 0 : Number.MAX_SAFE_INTEGER);
+const NEVER = Number.MAX_SAFE_INTEGER;
+
+/** One that was requested and never seen Ready counts as the slowest. */
+function waitOf({ requestedAt, readyAt, readyAfterMs }: Certificate): number {
+  return readyAfterMs ?? (requestedAt && !readyAt ? NEVER : -1);
 }
 
 const CERTIFICATE_COLUMNS: Column<Certificate>[] = [
@@ -45,9 +47,10 @@ const CERTIFICATE_COLUMNS: Column<Certificate>[] = [
     heading: 'Ready after',
     kind: 'numeric',
     sort: waitOf,
-    cell: ({ readyAt, readyAfterMs }) => {
-      if (readyAfterMs !== null) return formatDuration(readyAfterMs);
-      return readyAt ? NO_VALUE : <Badge state="warn" text="Not seen Ready" quiet />;
+    cell: (certificate) => {
+      const wait = waitOf(certificate);
+      if (wait === NEVER) return <Badge state="warn" text="Not seen Ready" quiet />;
+      return wait < 0 ? NO_VALUE : formatDuration(wait);
     },
   },
 ];

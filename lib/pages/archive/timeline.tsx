@@ -56,6 +56,10 @@ function IncidentMark({ mark: { item, from, to, caption, captionOnLeft }, y }: {
   );
 }
 
+function hasVolume({ lanes }: Lanes): boolean {
+  return lanes.some(({ records }) => records > 0);
+}
+
 function LaneRow({ lane, layout }: { lane: Lane; layout: Lanes }): Html {
   const { component, buckets, tracks, records, errors } = lane;
   const top = 6 + tracks.length * TRACK_HEIGHT;
@@ -72,7 +76,7 @@ function LaneRow({ lane, layout }: { lane: Lane; layout: Lanes }): Html {
     <div class="lane">
       <div>
         <h3>{component}</h3>
-        <p class="small">{volume}</p>
+        {hasVolume(layout) && <p class="small">{volume}</p>}
       </div>
       <Plot height={height} label={`${component} over time`}>
         {bands.map(({ item, from, to }) => (
@@ -89,6 +93,22 @@ function LaneRow({ lane, layout }: { lane: Lane; layout: Lanes }): Html {
         {tracks.flatMap((track, row) => track.map((mark) => <IncidentMark mark={mark} y={14 + row * TRACK_HEIGHT} />))}
       </Plot>
     </div>
+  );
+}
+
+function VolumeLegend(): Html {
+  return (
+    <ul class="legend">
+      <LegendItem label="All records, above the line">
+        <rect class="fill-grey" width="12" height="12" rx="2" />
+      </LegendItem>
+      <LegendItem label="Errors, just below it">
+        <rect class="fill-error" width="12" height="12" rx="2" />
+      </LegendItem>
+      <LegendItem label="Warnings, below the errors">
+        <rect class="fill-warn" width="12" height="12" rx="2" />
+      </LegendItem>
+    </ul>
   );
 }
 
@@ -112,17 +132,7 @@ export function TimelineChart({ layout }: { layout: Lanes }): Html {
         <LaneRow lane={lane} layout={layout} />
       ))}
       <figcaption class="padded row spread">
-        <ul class="legend">
-          <LegendItem label="All records, above the line">
-            <rect class="fill-grey" width="12" height="12" rx="2" />
-          </LegendItem>
-          <LegendItem label="Errors, just below it">
-            <rect class="fill-error" width="12" height="12" rx="2" />
-          </LegendItem>
-          <LegendItem label="Warnings, below the errors">
-            <rect class="fill-warn" width="12" height="12" rx="2" />
-          </LegendItem>
-        </ul>
+        {hasVolume(layout) ? <VolumeLegend /> : <span class="small">A close-up of the first chain.</span>}
         {hidden && <span class="small">Not drawn: {hidden}.</span>}
       </figcaption>
     </figure>

@@ -21,7 +21,7 @@ function switchTheme() {
 
 function openIncident(hash) {
   const target = document.getElementById(hash.slice(1));
-  if (target instanceof HTMLDetailsElement) target.open = true;
+  for (let box = target; box instanceof HTMLDetailsElement; box = box.parentElement) box.open = true;
 }
 
 // A link from another site arrives without the SameSite=Strict cookie, but a request from this page carries it.

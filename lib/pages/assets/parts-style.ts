@@ -34,7 +34,8 @@ dt, th { color: var(--muted); font-size: 12px; font-weight: 500 }
 .jump span { margin-left: 5px; color: var(--muted); font-size: 12px }
 
 .list > li { padding: 10px 16px; overflow-wrap: anywhere }
-.list > li + li, .chain + .chain, .incident + .incident { border-top: 1px solid var(--faint) }
+.list > li + li, .chain + .chain, .incident + .incident, .more, .more > .incident { border-top: 1px solid var(--faint) }
+.more > summary { padding: 12px 16px; color: var(--link); cursor: pointer }
 .ranked { display: grid; grid-template-columns: minmax(0, 1fr) auto; align-items: center; gap: 16px }
 .meter { display: block; width: 84px; height: 5px; margin: 3px 0 0 auto; border-radius: 3px; background: var(--faint); fill: var(--tone) }
 
@@ -61,8 +62,7 @@ dt, th { color: var(--muted); font-size: 12px; font-weight: 500 }
 .notes { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 320px), 1fr)); gap: 12px 28px; overflow-wrap: anywhere }
 .evidence { overflow: hidden; border: 1px solid var(--faint); border-radius: 6px; background: var(--well) }
 .evidence li + li { border-top: 1px solid var(--line) }
-.evidence code { color: var(--muted) }
-.evidence code strong { color: var(--ink) }
+.evidence code { color: var(--muted); font-weight: 600 }
 .evidence .row { padding: 8px 12px 0 }
 .evidence pre { max-height: 15em; padding-top: 3px; overflow-y: auto }
 
