@@ -100,6 +100,8 @@ function comeback(candidate: Candidate, milestones: readonly LoggedMilestone[]):
 
 function silence({ reports, rule, end, count }: Candidate): Judgement {
   if (Number.isNaN(end)) return { outcome: 'unknown', outcomeReason: 'The log has no times.' };
+  if (rule.spec.persistent)
+    return { outcome: 'unknown', outcomeReason: 'It does not pass by itself, and no repair was logged.' };
   const { log } = reports.reduce((longest, report) => (report.log.end > longest.log.end ? report : longest));
   const quiet = log.end - end;
   // Well past it: several times the longest pause that it has already made.

@@ -112,6 +112,7 @@ export const ruleSchema = z.strictObject({
     .optional()
     .describe('The process that logged it exits; with `if-last`, only if its log ends there.'),
   killed: z.literal(true).optional().describe('A match means that another process, its subject, was killed.'),
+  persistent: z.literal(true).optional().describe('It is logged once and then stays, so silence is no recovery.'),
   symptom: z.literal(true).optional().describe('It always has a cause, so a verdict that ends here is unsure.'),
   outage: z.literal(true).optional().describe("The component was away, so its own log's stops and starts apply."),
   recovery: z.array(matcherSchema).min(1).optional().describe('A success, later in the same log.'),

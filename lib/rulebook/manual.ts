@@ -14,17 +14,9 @@ export function rulesManual(): string {
     '# Rules',
     '<!-- Generated from lib/rules by `npm run schemas`. Do not edit. -->',
     `The ${RULES.length} built-in rules, and the messages that are always harmless. A phrase is where a rule starts to look; most also check the rest of the record, which \`inquest rules explain ID\` shows. See also [how a verdict is reached](diagnosis.md) and [your own rules](custom-rules.md).`,
-    [
-      '| Area | Rules |',
-      '|---|---|',
-      ...groups.map(([area, rules]) => `| ${area} | ${rules.map(({ id }) => `[${id}](#${id})`).join(', ')} |`),
-    ].join('\n'),
+    groups.map(([area, rules]) => `- **${area}:** ${rules.map(({ id }) => `[${id}](#${id})`).join(', ')}`).join('\n'),
     ...groups.flatMap(([area, rules]) => [`## ${area}`, ...rules.map(ruleSection)]),
     '## Noise',
-    [
-      '| Id | Why it is harmless | Phrases |',
-      '|---|---|---|',
-      ...NOISE.map(({ id, reason, match }) => `| ${id} | ${reason} | ${phrasesText(match)} |`),
-    ].join('\n'),
+    NOISE.map(({ id, reason, match }) => `- **${id}.** ${reason} Looks for ${phrasesText(match)}.`).join('\n'),
   ].join('\n\n')}\n`;
 }

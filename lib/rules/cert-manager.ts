@@ -110,6 +110,7 @@ export const CERT_MANAGER: Rule[] = [
     component: 'cert-manager',
     match: [{ phrase: ['The certificate request has failed to complete', 'Backing off from issuance'], capture: KEY }],
     gap: '2h',
+    persistent: true,
     severity: 'medium',
     recovery: CERTIFICATE_READY,
     causes: [{ rule: 'acme-challenge-stuck', reason: 'An order fails with its challenge' }],

@@ -23,6 +23,7 @@ export const DATA_SERVICES: Rule[] = [
     ],
     shared: true,
     gap: '5m',
+    persistent: true,
     severity: 'high',
     examples: {
       fires: [

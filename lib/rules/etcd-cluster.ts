@@ -185,6 +185,7 @@ export const ETCD_CLUSTER: Rule[] = [
       { phrase: 'crc mismatch', regex: '(?:wal|walpb|snap): crc mismatch' },
     ],
     gap: '10m',
+    persistent: true,
     severity: 'critical',
     causes: causedBy(['disk-io-error', 'disk-full'], 'Failed writes damage files', { same: 'node', within: '10m' }),
     examples: {

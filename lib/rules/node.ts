@@ -96,6 +96,7 @@ export const NODE: Rule[] = [
     advice: 'Drain the node, read `dmesg` for the device, and run `fsck` on it.',
     groupBy: 'node',
     match: [{ phrase: 'Remounting filesystem read-only' }],
+    persistent: true,
     severity: 'high',
     causes: [{ rule: 'disk-io-error', reason: 'Failed writes abort the journal', same: 'node' }],
     examples: {

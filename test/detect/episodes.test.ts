@@ -43,7 +43,7 @@ describe('episodes', () => {
     const { root, incidents } = await diagnosisOf({
       etcd: [...every(10, 0, 300, 'warn', apply('120ms')), ...every(1, 200, 220, 'warn', apply('3s'))],
     });
-    expect([root.start, root.count]).toEqual([timeAt(200), 23]);
+    expect([root.start, root.count]).toEqual([timeAt(200), 21 + 3]);
     expect(new Set(incidents.map(({ fingerprint }) => fingerprint)).size).toBe(2);
   });
 
@@ -74,6 +74,14 @@ describe('outcome and severity', () => {
     expect((await apiserver(...failing, [90, 'info', SAYS.tick])).brief).toEqual([
       'webhook-failed-closed medium recovered',
     ]);
+  });
+
+  it('is unknown for a lasting state that is logged only once', async () => {
+    const kernel = [
+      [0, 'error', 'Remounting filesystem read-only'],
+      [900, 'info', SAYS.tick],
+    ];
+    expect((await diagnosisOf({ kernel })).brief).toEqual(['filesystem-read-only high unknown']);
   });
 
   it('is low for a webhook whose own service has just been created', async () => {
