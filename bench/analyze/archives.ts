@@ -107,6 +107,6 @@ export async function manyRules(count: number): Promise<string> {
     ],
   }));
   const path = join(FOLDER, `rules-${count}.yaml`);
-  writeFileSync(path, (await import('yaml')).stringify({ rules }));
+  writeFileSync(path, (await import('js-yaml')).dump({ rules }));
   return path;
 }

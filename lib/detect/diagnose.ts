@@ -47,9 +47,13 @@ export function diagnose(findings: Findings, overrides: readonly Override[], con
 
   const incidents = unmuted.filter(({ excuse }) => !excuse).sort((a, b) => worseFirst(a.severity, b.severity));
   const chains = chainsOf(incidents);
+  const unjudged = [...findings.dropped.values()].reduce((sum, count) => sum + count, 0);
   const ids = idsOf(chooseShown(incidents, chains));
   return {
-    verdict: { ...verdictOf(chains, incidents, context), rootCause: (chains[0] && ids.get(chains[0].head)) ?? null },
+    verdict: {
+      ...verdictOf(chains, incidents, { ...context, unjudged }),
+      rootCause: (chains[0] && ids.get(chains[0].head)) ?? null,
+    },
     incidents: [...ids.keys()].map((candidate) => incidentOf(candidate, ids, context)),
     suppressed: suppressionsOf(findings, candidates),
     ...(baseline && changes && { comparison: { runs: baseline.runs, patterns: changes.slice(0, MOST_CHANGES) } }),

@@ -13,7 +13,10 @@ export interface Chain {
   severity: Severity;
 }
 
-type Reading = Pick<DiagnosisContext, 'complete' | 'records'>;
+interface Reading extends Pick<DiagnosisContext, 'complete' | 'records'> {
+  /** Matches that there was no room to judge. */
+  unjudged: number;
+}
 type Confidence = Pick<Verdict, 'confidence' | 'confidenceReason'>;
 
 /** The chains that matter: worst first, then the one that explains most, then the earliest. */
@@ -42,15 +45,16 @@ export function verdictOf(
   return { health, headline: headlineOf(main, others), ...confidenceOf(main, others, reading) };
 }
 
-function quietVerdict(minor: number, { complete, records }: Reading): Omit<Verdict, 'rootCause'> {
+function quietVerdict(minor: number, { complete, records, unjudged }: Reading): Omit<Verdict, 'rootCause'> {
   const read = plural(records, 'record');
   const apart = minor > 0 ? `, apart from ${plural(minor, 'minor incident')}` : '';
   if (complete) {
+    const doubt = unjudged > 0 ? `, but ${plural(unjudged, 'scattered error')} could not be weighed` : '';
     return {
       health: 'healthy',
-      headline: `No sign of failure in ${read}${apart}.`,
-      confidence: 'high',
-      confidenceReason: 'All input was read, and nothing in it reached medium severity.',
+      headline: `No sign of failure in ${read}${apart}${doubt}.`,
+      confidence: unjudged > 0 ? 'medium' : 'high',
+      confidenceReason: 'All input was read, and nothing that was weighed reached medium severity.',
     };
   }
   return {

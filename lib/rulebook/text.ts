@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import type { RuleSet } from '../detect/rule-set.ts';
 import { UsageError } from '../model/errors.ts';
 import type { Override } from '../model/rule.ts';
@@ -56,7 +56,7 @@ export function renderRule(id: string, { rules, noise, overrides }: RuleSet): st
     ),
     '',
     '# As a rule file would have it:',
-    stringify({ [isRule ? 'rules' : 'noise']: [entry] }, { lineWidth: 0, aliasDuplicateObjects: false }),
+    dump({ [isRule ? 'rules' : 'noise']: [entry] }, { lineWidth: -1, noRefs: true }),
   ].join('\n');
 }
 

@@ -51,3 +51,14 @@ export const APISERVERS = ['kube-apiserver', 'openshift-apiserver', 'k3s', 'kube
 
 /** The formats of Go's loggers, in which Kubernetes clients write. Their fatal level ends the process. */
 export const GO_FORMATS = ['klog', 'klog-json', 'zap-json', 'zap-console', 'capnslog', 'logfmt', 'coredns'];
+
+/** The faults of etcd that kube-apiserver cannot work around. */
+export const ETCD_FAULTS = [
+  'etcd-unreachable',
+  'etcd-timeout',
+  'etcd-no-leader',
+  'etcd-slow-disk',
+  'etcd-quota-exceeded',
+];
+
+export const READYZ = "`kubectl get --raw '/readyz?verbose'`";

@@ -2,6 +2,7 @@ import type { Rule } from '../model/rule.ts';
 import { ACCESS } from './access.ts';
 import { ADMISSION } from './admission.ts';
 import { APISERVER } from './apiserver.ts';
+import { APISERVER_HEALTH } from './apiserver-health.ts';
 import { CERT_MANAGER } from './cert-manager.ts';
 import { CONTROLLERS } from './controllers.ts';
 import { DATA_SERVICES } from './data-services.ts';
@@ -17,7 +18,7 @@ export { NOISE } from './noise.ts';
 /** Order matters only among fatal rules and among fallback rules, where the first to match has the record. */
 export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   etcd: [...ETCD_SERVICE, ...ETCD_CLUSTER],
-  'kube-apiserver': [...APISERVER, ...ADMISSION],
+  'kube-apiserver': [...APISERVER, ...APISERVER_HEALTH, ...ADMISSION],
   'Certificates and access': ACCESS,
   'Controllers and scheduling': CONTROLLERS,
   Workloads: WORKLOADS,

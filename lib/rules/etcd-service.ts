@@ -169,7 +169,7 @@ export const ETCD_SERVICE: Rule[] = [
     match: [
       { phrase: 'apply request took too long', capture: 'took="(?<took>[^"]{1,30})"' },
       { phrase: 'took too long (', regex: String.raw`took too long \((?<took>[^)]{1,30})\) to execute` },
-      { phrase: ['request stats', 'step_count'], role: 'supporting' },
+      { phrase: ['request stats', '(duration: '], role: 'supporting' },
     ],
     gap: '2m',
     routineBelow: '1s',

@@ -203,7 +203,10 @@ export const WORKLOADS: Rule[] = [
       },
       { phrase: 'TaskOOM event', regex: 'container_?id:"?(?<subject>[0-9a-f]{12})' },
       { phrase: 'Sending SIGKILL to cgroup', regex: ['OOMController', '/(?<subject>pod[0-9a-f-]{36})'] },
-      { phrase: 'OOMKilled', regex: [String.raw`reason\\*"?[:=] ?\\*"?OOMKilled`, POD] },
+      {
+        phrase: ['"OOMKilled"', 'reason:OOMKilled', 'reason=OOMKilled', 'reason: OOMKilled'],
+        regex: [String.raw`reason\\*"?[:=] ?\\*"?OOMKilled`, POD],
+      },
     ],
     gap: '30m',
     killed: true,

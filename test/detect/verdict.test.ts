@@ -115,6 +115,15 @@ describe('the verdict', () => {
     });
   });
 
+  it('is less sure when there were too many kinds of error to weigh', async () => {
+    const word = (n) => [...String(n)].map((digit) => 'ba de fi go hu ka le mi no pu'.split(' ')[digit]).join('');
+    const app = Array.from({ length: 500 }, (_, n) => [n, 'error', `"The ${word(n)} broke"`]);
+    expect((await diagnosisOf({ app })).verdict).toMatchObject({
+      confidence: 'medium',
+      headline: expect.stringMatching(/^No sign of failure in 500 records, but \d+ scattered errors could not be/),
+    });
+  });
+
   it('is never healthy when some input was not read', async () => {
     const logs = { a: [[0, 'info', SAYS.tick]], b: [[0, 'info', SAYS.tick]] };
     expect((await diagnosisOf(logs, { limits: { maxMembers: 1 } })).verdict.health).toBe('unknown');

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { describe, expect, it } from 'vitest';
+import { literalsOf } from '../../lib/analyze/phrase-literals.ts';
 import { listOf } from '../../lib/detect/matcher.ts';
 import { planOf } from '../../lib/detect/plan.ts';
 import { faultsOf } from '../../lib/detect/rule-faults.ts';
@@ -35,7 +36,9 @@ describe('the catalogue', () => {
   });
 
   it("has no phrase so short that it takes the reader's slow path", () => {
-    expect(planOf(builtInRules()).phrases.filter((phrase) => phrase.length < 7)).toEqual([]);
+    expect(
+      planOf(builtInRules()).phrases.filter((phrase) => literalsOf(phrase).some(({ length }) => length < 11)),
+    ).toEqual([]);
   });
 
   it('is what docs/rules.md says', async () => {

@@ -72,6 +72,15 @@ describe("a user's rule", () => {
     expect(() => renderRule('ledger', rules)).toThrow('Did you mean: ledger-locked?');
   });
 
+  it('can start from a built-in rule, as it is explained', async () => {
+    const rule = builtInRules().rules.find(({ id }) => id === 'etcd-timeout');
+    const yaml = renderRule(rule.id, builtInRules())
+      .replace(/^.*?\n#/s, '#')
+      .replace('id: etcd-timeout', 'id: mine');
+    expect((await loadRules(yaml, 'my.yaml')).rules[0]).toEqual({ ...rule, id: 'mine' });
+    expect((await loadRules('# Nothing yet\n', 'my.yaml')).custom.size).toBe(0);
+  });
+
   it('has its examples checked', async () => {
     const examples = `    examples:
       fires: [{level: warn, message: '${LOCKED}', subject: us}, Ledger is open]
@@ -127,6 +136,8 @@ describe('overrides and noise', () => {
 
 it.each([
   ['rules:\n  - id: [a\n', 'my.yaml:3: not valid YAML'],
+  ['rules: []\n---\nnoise: []', 'several YAML documents'],
+  ['rules: []\nrules: []', 'my.yaml:2: not valid YAML: duplicated'],
   ['- a', 'my.yaml:1: the file is wrong'],
   [RULE.replace('high', 'dire'), 'my.yaml:6: rules[0].severity is wrong'],
   [RULE.replace('    severity: high\n', ''), 'my.yaml:2: rules[0].severity is missing'],
