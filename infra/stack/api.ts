@@ -28,13 +28,16 @@ export function apiAccess(settings: Settings): ApiAccess {
   }
 }
 
-/** Extends the stage that the framework declares. Its properties are replaced whole, so metrics are restated. */
-export function apiThrottling(settings: Settings): Record<string, unknown> {
+/** Properties to replace in the resources that the framework declares. */
+export function apiExtensions(settings: Settings): Record<string, unknown> {
+  // Stated, because a route can keep its old authorizer through an update that only leaves the property out.
+  const open = { Properties: { AuthorizationType: 'NONE' } };
   return {
+    HttpApiRouteGetHealth: open,
+    ...(settings.API_AUTH === 'token' && { HttpApiRouteAny: open, HttpApiRouteAnyProxyVar: open }),
     HttpApiStage: {
       Properties: {
         DefaultRouteSettings: {
-          DetailedMetricsEnabled: false,
           ThrottlingRateLimit: settings.API_RATE_LIMIT,
           ThrottlingBurstLimit: settings.API_BURST_LIMIT,
         },

@@ -39,7 +39,10 @@ export function roles(deployment: Deployment): Resources {
   const under = (folders: readonly string[]): Text[] => folders.map((folder) => result(`${folder}/*`));
 
   // No prefix condition: without the plain permission, S3 answers 403 for a missing key and not 404.
-  const listUploads = allow(['s3:ListBucket'], [s3Arn(uploadBucket)]);
+  const readUploads = [
+    allow(['s3:ListBucket'], [s3Arn(uploadBucket)]),
+    allow(['s3:GetObject', 's3:GetObjectVersion'], uploads),
+  ];
   const readResults = [allow(['s3:ListBucket'], [s3Arn(resultsBucket)]), allow(['s3:GetObject'], [result('*')])];
   const key = settings.UPLOAD_KMS_KEY_ARN;
   const useUploadKey = (action: string): Statement[] =>
@@ -47,8 +50,7 @@ export function roles(deployment: Deployment): Resources {
 
   return {
     IngestRole: role(deployment, 'ingest', [
-      listUploads,
-      allow(['s3:GetObject', 's3:GetObjectVersion'], uploads),
+      ...readUploads,
       ...useUploadKey('kms:Decrypt'),
       ...readResults,
       allow(['s3:PutObject'], under(INGEST_FOLDERS.written)),
@@ -58,9 +60,8 @@ export function roles(deployment: Deployment): Resources {
       allow(['sqs:SendMessage'], [arnOf('DeadLetterQueue')]),
     ]),
     NightlyRole: role(deployment, 'nightly', [
-      listUploads,
-      // For HEAD, which has no permission of its own.
-      allow(['s3:GetObject'], uploads),
+      // It reads only their headers, but HEAD has no permission of its own.
+      ...readUploads,
       ...readResults,
       allow(['s3:PutObject'], [...under(NIGHTLY_FOLDERS.written), result(keys.ledger)]),
       allow(['s3:DeleteObject'], under(NIGHTLY_FOLDERS.deleted)),

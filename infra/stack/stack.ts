@@ -1,7 +1,7 @@
 import type { Environment } from '../../lib/config/variables.ts';
 import { FUNCTION_NAMES } from '../function-names.ts';
 import { alarms } from './alarms.ts';
-import { type ApiAccess, apiAccess, apiThrottling } from './api.ts';
+import { type ApiAccess, apiAccess, apiExtensions } from './api.ts';
 import { athenaTables } from './athena.ts';
 import { resultsBucket, uploadBucket } from './buckets.ts';
 import { type Resources, ref, type Text } from './cloudformation.ts';
@@ -58,7 +58,7 @@ export function stackOf(stage: string, env: Environment): Stack {
         ...(settings.EXPORT_RECORDS && athenaTables(deployment)),
       },
       Outputs: outputsOf(deployment),
-      extensions: apiThrottling(settings),
+      extensions: apiExtensions(settings),
     },
   };
 }

@@ -90,10 +90,10 @@ describe.each(Object.keys(SETTINGS))('in %s mode', (mode) => {
   });
 
   it('opens only /health at the gateway, and tells the function the same mode', () => {
-    const guard = { iam: 'AWS_IAM', jwt: 'JWT', token: undefined }[mode];
+    const guard = { iam: 'AWS_IAM', jwt: 'JWT', token: 'NONE' }[mode];
     const guards = Object.values(routesOf(stacks[mode])).map((route) => [route.RouteKey, route.AuthorizationType]);
     expect(guards).toEqual([
-      ['GET /health', undefined],
+      ['GET /health', 'NONE'],
       ['ANY /', guard],
       ['ANY /{proxy+}', guard],
     ]);
@@ -154,7 +154,8 @@ describe.each(Object.keys(SETTINGS))('in %s mode', (mode) => {
       FUNCTION_NAMES.filter((name) => allows(name, { action, resource: `arn:aws:s3:::${bucket}/${prefix}${key}` }));
     expect(who('s3:DeleteObject', uploads, 'a.tar.gz')).toEqual([]);
     expect(who('s3:PutObject', uploads, 'a.tar.gz')).toEqual(['api']);
-    expect(who('s3:GetObjectVersion', uploads, 'a.tar.gz')).toEqual(['ingest']);
+    expect(who('s3:GetObjectVersion', uploads, 'a.tar.gz')).toEqual(['ingest', 'nightly']);
+    expect(who('s3:PutObject', results, `${keys.responses}x`)).toEqual(['api']);
     expect(who('s3:PutObject', results, keys.request('x'))).toEqual(['nightly']);
     expect(who('s3:PutObject', results, keys.summary('x'))).toEqual(['ingest', 'nightly']);
     expect(who('s3:PutObject', results, keys.rules)).toEqual([]);

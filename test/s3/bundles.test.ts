@@ -129,6 +129,15 @@ describe('an operator', () => {
     expect(await app.results.keys('results/requests/')).toEqual([]);
   });
 
+  it('keeps the result of an archive when no request to analyze it again gets through', async () => {
+    const [archive] = (await app.getJson('/v1/archives?project=twice')).items;
+    await inquest('reanalyze', archive.id);
+    for (const nights of [1, 2]) expect(await night(nights)).toMatchObject({ requested: 1 });
+    await openRequests();
+    expect(await night(3)).toMatchObject({ requested: 0, failed: 0 });
+    expect((await app.getJson('/v1/archives?project=twice')).items).toContainEqual(archive);
+  });
+
   it('forgets an archive, which neither its event nor the sweep brings back', async () => {
     await inquest('forget', failure.id);
     await app.invoke('ingest', failure.event);
@@ -141,9 +150,9 @@ describe('an operator', () => {
 
   it('sees an upload that S3 never serves as failed, with the reason, after three more tries', async () => {
     const key = 'uploads/unreadable.log';
-    const faultFor = ({ method, url }) => (method === 'GET' && url.includes(key) ? 'slow-down' : undefined);
+    const faultFor = ({ method, url }) => (method === 'GET' && url.includes(key) ? 'lost-reply' : undefined);
     const fails = async (event) =>
-      expect((await app.tryInvoke('ingest', event, { faultFor })).error).toMatch(/SlowDown/);
+      expect((await app.tryInvoke('ingest', event, { faultFor })).error).toMatch(/socket hang up/);
     await fails(await upload(key, syntheticLog('unreadable', 10)));
     for (const nights of [1, 2, 3]) {
       expect(await night(nights)).toMatchObject({ requested: 1, failed: 0 });
@@ -152,7 +161,7 @@ describe('an operator', () => {
     expect(await night(4)).toMatchObject({ requested: 0, failed: 1 });
     expect(await app.getJson(`/v1/archives/${(await statusOf(key)).id}`)).toMatchObject({
       status: 'failed',
-      problems: [{ message: expect.stringContaining('SlowDown') }],
+      problems: [{ message: expect.stringContaining('socket hang up') }],
     });
   });
 });
@@ -176,7 +185,8 @@ describe('through all of that', () => {
   });
 
   it('no result set off a notification', async () => {
-    expect(await app.results.takeEvents([])).toEqual([]);
+    const announced = (await app.results.takeEvents([])).map(keyIn);
+    expect(announced.filter((key) => !key.startsWith('results/requests/'))).toEqual([]);
   });
 
   it('the functions logged JSON lines, with nothing from inside an archive', () => {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Cloud, type Deployed, keyIn, scheduledAfter, startCloud } from './cloud.ts';
+import { type Cloud, type Deployed, keyIn, sampleEvent, scheduledAfter, startCloud } from './cloud.ts';
 import { syntheticUpload } from './logs.ts';
 import type { Fault } from './proxy.ts';
 import { randomFor } from './random.ts';
@@ -19,10 +19,11 @@ function faultsByChance(chances, ...names) {
   return () => Object.keys(chances).find((fault) => random() < chances[fault]) as Fault | undefined;
 }
 
-/** Kills the caller just after one of its first `writes` writes. */
-function killAfterAWrite(writes, ...names) {
-  let left = Math.floor(randomFor(SEED, ...names)() * writes);
-  return ({ method }) => (method === 'PUT' && left-- === 0 ? 'kill-after' : undefined);
+/** Kills the caller just after one of its first three writes under `folder` of the results. */
+function killAfterAWrite(folder, ...names) {
+  let left = Math.floor(randomFor(SEED, ...names)() * 3);
+  return ({ method, url }) =>
+    method === 'PUT' && url.includes(`/results/${folder}`) && left-- === 0 ? 'kill-after' : undefined;
 }
 
 async function inParallel(items, work) {
@@ -40,7 +41,7 @@ let faulty: Deployed;
 
 async function deliver({ event, name, doomed }) {
   for (const attempt of TRIES) {
-    const faultFor = doomed ? killAfterAWrite(3, name, attempt) : faultsByChance(ALL_FAULTS, name, attempt);
+    const faultFor = doomed ? killAfterAWrite('', name, attempt) : faultsByChance(ALL_FAULTS, name, attempt);
     if (!(await faulty.tryInvoke('ingest', event, { faultFor })).error) return;
   }
   seen.deadLetters++;
@@ -66,6 +67,18 @@ async function deliverBadly(events, round) {
   );
 }
 
+async function nightlyKilledAfterWriting(folder, event) {
+  expect(await faulty.tryInvoke('nightly', event, { faultFor: killAfterAWrite(folder, folder) })).toMatchObject({
+    died: true,
+  });
+}
+
+/** Should the faults outlast the store's own retries, Lambda's next try meets none. */
+async function nightlyUnderPassingFaults(event) {
+  const { error } = await faulty.tryInvoke('nightly', event, { faultFor: faultsByChance(PASSING_FAULTS, 'nightly') });
+  if (error) await faulty.invoke('nightly', event);
+}
+
 async function requestsOfTheSweep() {
   return faulty.results.takeEvents(await faulty.results.keys('results/requests/'));
 }
@@ -79,25 +92,30 @@ beforeAll(async () => {
   const uploads = Array.from({ length: UPLOADS }, (_, index) => syntheticUpload(index));
   await inParallel(uploads, ({ key, bytes }) => faulty.uploads.put(key, bytes));
   const events = await faulty.uploads.takeEvents(uploads.map(({ key }) => key));
-  const nights = await Promise.all([1, 2, 3].map((night) => scheduledAfter(Date.now(), night)));
-
-  await inParallel(events, (event) => clean.invoke('ingest', event));
-  for (const night of nights) await clean.invoke('nightly', night);
-
   await deliverBadly(events, 'uploads');
 
-  // The first night goes badly too: its run is killed, its retry meets faults, and so do its requests.
-  await faulty.tryInvoke('nightly', nights[0], { faultFor: killAfterAWrite(20, 'nightly') });
-  await faulty.tryInvoke('nightly', nights[0], { faultFor: faultsByChance(PASSING_FAULTS, 'nightly') });
-  await faulty.invoke('nightly', nights[0]);
+  // The first run is as early as can sweep every upload, so that its own retries do not count as further tries.
+  const sweepAt = Date.now() + faulty.stack.lambda('ingest').Timeout * 1000;
+  const runs = [
+    { ...(await sampleEvent('schedule')), time: new Date(sweepAt).toISOString() },
+    await scheduledAfter(sweepAt, 1),
+    await scheduledAfter(sweepAt, 2),
+  ];
+  await inParallel(events, (event) => clean.invoke('ingest', event));
+  for (const run of runs) await clean.invoke('nightly', run);
+
+  // It is killed in mid-sweep, and its requests fare no better than the uploads' events did.
+  await nightlyKilledAfterWriting('requests/', runs[0]);
+  await nightlyUnderPassingFaults(runs[0]);
   const requests = await requestsOfTheSweep();
   seen.sweptUp = new Set(requests.map(keyIn)).size;
   await deliverBadly(requests, 'requests');
 
-  // The second night has no faults, and the third reports what the second swept up.
-  await faulty.invoke('nightly', nights[1]);
+  // The second is killed between two reports, which lack the uploads that its own requests then bring in.
+  await nightlyKilledAfterWriting('reports/', runs[1]);
   await inParallel(await requestsOfTheSweep(), (event) => faulty.invoke('ingest', event));
-  await faulty.invoke('nightly', nights[2]);
+  await nightlyUnderPassingFaults(runs[1]);
+  await faulty.invoke('nightly', runs[2]);
   console.log(`Seed ${SEED}:`, { ...seen, ...faulty.faults });
 });
 afterAll(() => cloud?.stop());
