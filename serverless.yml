@@ -1,7 +1,7 @@
 # The stack. `npm run package` and `npm run deploy` check the settings and build the bundles before they come here.
 # Whatever depends on a setting is worked out in infra/stack; docs/deploy.md lists the settings.
 service: inquest
-frameworkVersion: '4'
+frameworkVersion: "4"
 configValidationMode: error
 
 custom:
@@ -25,7 +25,7 @@ provider:
 package:
   individually: true
   excludeDevDependencies: false
-  patterns: ['!**']
+  patterns: ["!**"]
 
 functions:
   # Its triggers, in infra/stack/triggers.ts, are s3:ObjectCreated:* for uploads and for requests to analyze again.

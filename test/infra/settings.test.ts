@@ -62,7 +62,7 @@ describe('settings', () => {
 
   it('are all in the manual', async () => {
     const manual = await readFile(join(projectRoot, 'docs/deploy.md'), 'utf8');
-    expect(SETTING_NAMES.filter((name) => !manual.includes(`| \`${name}\` |`))).toEqual([]);
+    expect(SETTING_NAMES.filter((name) => !manual.includes(`\n| \`${name}\` `))).toEqual([]);
   });
 
   it('stop `npm run package` with one line and no stack', async () => {
