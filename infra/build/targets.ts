@@ -12,7 +12,7 @@ const OLD_CHUNK_GRACE_MS = 30 * 60_000;
 
 export async function buildFunction(name: FunctionName, dist: string): Promise<void> {
   const files = await bundle({ entryPoints: [`./functions/${name}.ts`], outdir: join(dist, 'functions') });
-  for (const file of files) await replaceFile(file.path, file.contents);
+  for (const file of files) await replaceFile(file.path, file.text);
 }
 
 /** Dynamic imports become chunks of their own, so a run parses only the code that it uses. */
@@ -20,9 +20,9 @@ async function buildInChunks(options: BuildOptions & { outdir: string }): Promis
   const files = await bundle({ ...options, splitting: true, chunkNames: 'chunks/[name]-[hash]' });
   const chunkFolder = join(options.outdir, 'chunks');
   const chunks = files.filter((file) => file.path.startsWith(chunkFolder));
-  for (const chunk of chunks) await replaceFile(chunk.path, chunk.contents);
+  for (const chunk of chunks) await replaceFile(chunk.path, chunk.text);
   for (const entry of files.filter((file) => !chunks.includes(file))) {
-    await replaceFile(entry.path, entry.contents, entry.text.startsWith('#!') ? 0o755 : 0o644);
+    await replaceFile(entry.path, entry.text, entry.text.startsWith('#!') ? 0o755 : 0o644);
   }
   if (chunks.length > 0) await removeOldChunks(chunkFolder, new Set(chunks.map((chunk) => basename(chunk.path))));
 }

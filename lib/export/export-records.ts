@@ -4,7 +4,6 @@ import type { Input } from '../model/input.ts';
 import type { Result } from '../model/result.ts';
 import type { ObjectStore } from '../store/object-store.ts';
 import { EXPORT_EXTENSION } from './columns.ts';
-import { createParquetEncoder } from './parquet.ts';
 import { startUpload } from './upload.ts';
 
 export interface ExportTarget {
@@ -20,6 +19,7 @@ export interface ExportTarget {
  * not at all, so a retry or a new analysis replaces the records and never adds to them.
  */
 export async function exportRecords(input: Input, options: AnalyzeOptions, target: ExportTarget): Promise<Result> {
+  const { createParquetEncoder } = await import('./parquet.ts');
   const encoder = createParquetEncoder(target.key.slice(target.key.lastIndexOf('/') + 1));
   const upload = startUpload(target.store, target.key + EXPORT_EXTENSION, 'application/vnd.apache.parquet');
   try {

@@ -1,5 +1,6 @@
 import { analyze, emptyResult } from '../analyze/analyze.ts';
 import type { AnalyzeOptions } from '../analyze/options.ts';
+import { exportRecords } from '../export/export-records.ts';
 import { SCHEMA_VERSION } from '../model/common.ts';
 import type { Digest } from '../model/digest.ts';
 import type { Result } from '../model/result.ts';
@@ -57,7 +58,6 @@ async function analyzeUpload(
   const input = inputOf(uploads, upload, options.signal);
   try {
     if (!settings.exportRecords) return await analyze(input, options);
-    const { exportRecords } = await import('../export/export-records.ts');
     const keep = (result: Result): Promise<boolean> => isNoWorse(results, result);
     return await exportRecords(input, options, { store: results, key: keys.records(given.project, given.id), keep });
   } catch (error) {
