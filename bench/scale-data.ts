@@ -59,6 +59,6 @@ export function syntheticDigest(archive: Pick<Digest['archive'], 'id' | 'project
     latencies,
     errorPatterns: patterns.slice(0, 15),
     errorPatternsCut: 0,
-    patternCounts: Object.fromEntries(patterns.map((pattern) => [pattern.id, pattern.count])),
+    patternCounts: patterns.map((pattern) => [pattern.id, pattern.count]),
   };
 }

@@ -21,8 +21,8 @@ export const digestSchema = z.object({
   /** The most frequent ones. */
   errorPatterns: z.array(errorPatternSchema),
   errorPatternsCut: countSchema,
-  /** Records by pattern id, for every warning and error pattern of the summary. */
-  patternCounts: z.record(z.string(), countSchema),
+  /** Pairs of id and count, for every warning and error pattern. An object with such keys is much slower to parse. */
+  patternCounts: z.array(z.tuple([z.string(), countSchema])),
 });
 export type Digest = z.infer<typeof digestSchema>;
 
@@ -85,6 +85,6 @@ export function digestOf({ summary, incidents: { verdict, incidents } }: Result)
       .slice(0, MAX_ERROR_PATTERNS)
       .map(({ id, component, template, count }) => ({ id, component, template, count })),
     errorPatternsCut: Math.max(0, errors.length - MAX_ERROR_PATTERNS),
-    patternCounts: Object.fromEntries(patternsFrom(WARN).map(({ id, count }) => [id, count])),
+    patternCounts: patternsFrom(WARN).map(({ id, count }) => [id, count]),
   };
 }

@@ -36,7 +36,7 @@ export async function baselineFor(results: ObjectStore, project: string, id: str
   return baselineOf(
     runs.map(({ fingerprints, patternCounts }) => ({
       incidents: fingerprints.map((fingerprint) => ({ fingerprint })),
-      patterns: Object.entries(patternCounts).map(([patternId, count]) => ({ id: patternId, level: 'warn', count })),
+      patterns: patternCounts.map(([patternId, count]) => ({ id: patternId, level: 'warn', count })),
     })),
   );
 }

@@ -1,13 +1,12 @@
 import pMap from 'p-map';
 import * as z from 'zod';
 import { countSchema, SCHEMA_VERSION } from '../model/common.ts';
-import { digestSchema } from '../model/digest.ts';
 import { hashOf, uploadDayOf, uploadHourOf } from '../store/archive-id.ts';
 import { CONCURRENCY, getDocument, getIntact, putDocument } from '../store/documents.ts';
 import { keys, nameIn } from '../store/keys.ts';
 import { listAll, type ObjectInfo, type ObjectStore } from '../store/object-store.ts';
-import { groupsOf, sum } from './groups.ts';
-import { mergeTallies, type Tally, tallyOf, tallySchema } from './tally.ts';
+import { type Group, groupsOf, sum } from './groups.ts';
+import { mergeTallies, type Tally, talliedSchema, tallyOf, tallySchema } from './tally.ts';
 
 /** About one upload in this many refreshes its hour's roll-up, so a reader has about this many digests left to read. */
 const REFRESH_EVERY = 32;
@@ -15,6 +14,7 @@ const REFRESH_EVERY = 32;
 const FEW_DIGESTS = 8;
 const DIGESTS_IN_MEMORY = 256;
 const HOURS_AT_ONCE = 2;
+const HOURS_IN_MEMORY = 6;
 
 const rollUpSchema = z.object({
   schemaVersion: z.literal(SCHEMA_VERSION),
@@ -35,7 +35,7 @@ async function addDigests(results: ObjectStore, start: RollUp, digests: readonly
   let { tallies, damaged } = start;
   for (let at = 0; at < digests.length; at += DIGESTS_IN_MEMORY) {
     const read = async ({ key }: ObjectInfo): Promise<Tally[]> => {
-      const document = await getDocument(results, key, digestSchema);
+      const document = await getDocument(results, key, talliedSchema);
       if (document && !document.value) damaged++;
       return document?.value ? [tallyOf(document.value)] : [];
     };
@@ -106,11 +106,15 @@ export async function rollUpDay(
   // Quiet hours are read together, as one batch.
   const busy = hours.filter(({ length }) => length >= FEW_DIGESTS);
   const quiet = hours.filter(({ length }) => length < FEW_DIGESTS).flat();
-  const parts = await pMap(busy, (hour) => rollUpHour(results, day, hourOf(hour[0]), hour, save), {
-    concurrency: HOURS_AT_ONCE,
-  });
-  const tallies = mergeTallies(parts.flatMap((part) => part.tallies));
-  const rollUp = await addDigests(results, { tallies, damaged: sum(parts, ({ damaged }) => damaged) }, quiet);
+  let rollUp = await addDigests(results, EMPTY_ROLL_UP, quiet);
+  const read = (hour: Group<ObjectInfo>): Promise<RollUp> => rollUpHour(results, day, hourOf(hour[0]), hour, save);
+  for (let at = 0; at < busy.length; at += HOURS_IN_MEMORY) {
+    const parts = [rollUp, ...(await pMap(busy.slice(at, at + HOURS_IN_MEMORY), read, { concurrency: HOURS_AT_ONCE }))];
+    rollUp = {
+      tallies: mergeTallies(parts.flatMap(({ tallies }) => tallies)),
+      damaged: sum(parts, ({ damaged }) => damaged),
+    };
+  }
   if (save && stamp !== undefined) await putDocument(results, key, { schemaVersion: SCHEMA_VERSION, ...rollUp, stamp });
   return rollUp;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { archiveItemSchema, incidentIdentitySchema } from '../model/archive-item.ts';
 import { compareText, countSchema } from '../model/common.ts';
-import { bySeverity, type Digest, errorPatternSchema, identityOf } from '../model/digest.ts';
+import { bySeverity, digestSchema, errorPatternSchema, identityOf } from '../model/digest.ts';
 import { latencySchema, mergeLatencies } from '../model/latency.ts';
 import { healthCountsSchema, reportSchema } from '../model/report.ts';
 import { addCounts, type Group, groupsOf, least, sum } from './groups.ts';
@@ -50,13 +50,22 @@ export const tallySchema = z.object({
 });
 export type Tally = z.infer<typeof tallySchema>;
 
+/** The part of a digest that is tallied. */
+export const talliedSchema = digestSchema.omit({ patternCounts: true });
+
 const NO_HEALTH = { healthy: 0, degraded: 0, failed: 0, unknown: 0 };
 const NO_STATUSES = { complete: 0, partial: 0, rejected: 0, failed: 0 };
 
 const byFirstId = (a: { firstId: string }, b: { firstId: string }): number => compareText(a.firstId, b.firstId);
 const newest = (ids: string[], limit: number): string[] => ids.sort().reverse().slice(0, limit);
 
-export function tallyOf({ archive, incidents, errorPatterns, errorPatternsCut, latencies }: Digest): Tally {
+export function tallyOf({
+  archive,
+  incidents,
+  errorPatterns,
+  errorPatternsCut,
+  latencies,
+}: z.infer<typeof talliedSchema>): Tally {
   const { id, project, records } = archive;
   return {
     project,
@@ -78,6 +87,7 @@ export function tallyOf({ archive, incidents, errorPatterns, errorPatternsCut, l
 
 /** It is worded as in the newest of the archives where it was worst. */
 export function mergeIncidents(group: Group<IncidentTally>): IncidentTally {
+  if (group.length === 1) return group[0];
   const named = least(group, (a, b) => bySeverity(a, b) || compareText(b.namedBy, a.namedBy));
   return {
     ...identityOf(named),
@@ -98,6 +108,7 @@ export function mergeIncidents(group: Group<IncidentTally>): IncidentTally {
 }
 
 function mergePatterns(group: Group<PatternTally>): PatternTally {
+  if (group.length === 1) return group[0];
   return {
     ...least(group, byFirstId),
     count: sum(group, ({ count }) => count),

@@ -85,11 +85,10 @@ export function findingsOf(days: Days, { from, to }: Period): ProjectFindings[] 
   const [dayBefore, lookBack] = [addDays(from, -1), lookBackFrom(from)];
   const [weekBefore, recentFrom] = [addDays(from, -COMPARISON_DAYS), lookBackFrom(to)];
   return groupsOf(dated, ({ tally }) => tally.project).map((group) => {
-    const over = (first: string, last: string): Tally =>
-      mergeProject(
-        group[0].tally.project,
-        group.filter(({ day }) => day >= first && day <= last).map(({ tally }) => tally),
-      );
+    const over = (first: string, last: string): Tally => {
+      const tallies = group.filter(({ day }) => day >= first && day <= last).map(({ tally }) => tally);
+      return (tallies.length === 1 && tallies[0]) || mergeProject(group[0].tally.project, tallies);
+    };
     const [current, before, previousWeek] = [over(from, to), over(lookBack, dayBefore), over(weekBefore, dayBefore)];
     return {
       current,
