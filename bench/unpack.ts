@@ -67,22 +67,38 @@ function tarballOf(count: number, size: number, suffix: string): Buffer {
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
 }
 
-async function measure(read: Read, path: string, busyMsPerMb: number): Promise<number> {
+interface Timing {
+  wallMs: number;
+  /** Of all threads. */
+  cpuMs: number;
+}
+
+async function measure(read: Read, path: string, busyMsPerMb: number): Promise<Timing> {
   const start = performance.now();
+  const cpuBefore = process.cpuUsage();
   await read(path, (chunk) => {
     for (const until = performance.now() + (busyMsPerMb * chunk.length) / 1e6; performance.now() < until; );
   });
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(cpuBefore);
+  return { wallMs: performance.now() - start, cpuMs: (user + system) / 1000 };
 }
 
-/** Each reader's median in milliseconds, after one run to warm up. They take turns, so that noise hits all alike. */
-async function compare(path: string, busyMsPerMb: number): Promise<Record<string, number>> {
-  const entrants = Object.entries(READERS).map(([name, read]) => ({ name, read, times: [] as number[] }));
+/** Each reader's medians, after one run to warm up. They take turns, so that noise hits all alike. */
+async function compare(path: string, busyMsPerMb: number): Promise<Record<string, string>> {
+  const entrants = Object.entries(READERS).map(([name, read]) => ({ name, read, runs: [] as Timing[] }));
   for (let run = 0; run <= RUNS; run++) {
-    for (const { read, times } of entrants) times.push(await measure(read, path, busyMsPerMb));
+    for (const { read, runs } of entrants) runs.push(await measure(read, path, busyMsPerMb));
   }
-  const median = (times: number[]): number => Math.round(times.slice(1).sort((a, b) => a - b)[RUNS >> 1] ?? 0);
-  return Object.fromEntries(entrants.map(({ name, times }) => [name, median(times)]));
+  const median = (runs: Timing[], of: keyof Timing): number =>
+    Math.round(
+      runs
+        .slice(1)
+        .map((run) => run[of])
+        .sort((a, b) => a - b)[RUNS >> 1] ?? 0,
+    );
+  return Object.fromEntries(
+    entrants.map(({ name, runs }) => [name, `${median(runs, 'wallMs')} ms (CPU ${median(runs, 'cpuMs')})`]),
+  );
 }
 
 const CASES = [
@@ -91,7 +107,7 @@ const CASES = [
   { name: '20,000 .gz files, 40 MB', count: 20_000, size: 1900, suffix: '.gz' },
 ];
 const folder = mkdtempSync(join(tmpdir(), 'inquest-bench-'));
-const table: Record<string, Record<string, number>> = {};
+const table: Record<string, Record<string, string>> = {};
 try {
   for (const { name, count, size, suffix } of CASES) {
     const path = join(folder, 'logs.tar.gz');

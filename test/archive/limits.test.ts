@@ -1,6 +1,11 @@
+import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { join, logText, tarOf, zipOf } from './build.ts';
+import { decompress } from '../../lib/archive/codecs/decompress.ts';
+import { HistoryBudget } from '../../lib/archive/codecs/history-budget.ts';
+import { Reader } from '../../lib/archive/reader.ts';
+import type { Compression } from '../../lib/archive/sniff.ts';
+import { fixture, join, logText, tarOf, zipOf } from './build.ts';
 import { run, runAtAnyChunkSize } from './run.ts';
 
 const MIB = 1024 * 1024;
@@ -60,3 +65,18 @@ it('allows any ratio within the grace, and an ordinary one beyond it', async () 
   expect((await run(BOMB)).faults).toEqual([]);
   expect((await run(gzipSync(logText(30_000)), { limits: { expansionGraceBytes: 1000 } })).faults).toEqual([]);
 });
+
+it.each(Object.entries({ zstd: 'zst', xz: 'xz', bzip2: 'bz2' }))(
+  'stops a %s stream that fills more history than the decoders may hold',
+  async (codec, suffix) => {
+    const bytes = fixture(`log.${suffix}`);
+    const decode = async (budget: HistoryBudget) => {
+      const reader = Reader.of(Readable.from([bytes])[Symbol.asyncIterator]());
+      for await (const _ of decompress(reader, codec as Compression, budget));
+    };
+    await expect(decode(new HistoryBudget(50_000))).rejects.toMatchObject({ code: 'limit-decoder-memory' });
+    // A finished stream gives its share back.
+    const budget = new HistoryBudget(400_000);
+    for (let n = 0; n < 8; n++) await decode(budget);
+  },
+);

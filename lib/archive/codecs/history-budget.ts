@@ -31,7 +31,7 @@ export class HistoryBudget {
     if (total > this.mostBytes) {
       throw new Damage(
         'limit-decoder-memory',
-        `Decoding this ${codec} stream takes more than ${this.mostBytes.toLocaleString('en-US')} bytes of memory (the limit maxDecoderBytes). Raise it, or compress with a smaller window.`,
+        `Decoding this ${codec} stream takes more than ${this.mostBytes.toLocaleString('en-US')} bytes of memory, the limit for all decoders. Decompress it first, or compress it with a smaller window.`,
       );
     }
     this.held.set(codec, held);
