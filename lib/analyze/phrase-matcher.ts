@@ -1,5 +1,5 @@
 import { literalsOf } from './phrase-literals.ts';
-import { NARROW_LENGTH, WIDE_LENGTH, WindowScanner } from './window-scanner.ts';
+import { memoryOf, NARROW_LENGTH, WIDE_LENGTH, WindowScanner } from './window-scanner.ts';
 
 /** Finds any number of phrases in a record, in either case, at a cost that does not grow with their number. */
 export class PhraseMatcher {
@@ -11,7 +11,9 @@ export class PhraseMatcher {
   private narrow: WindowScanner | undefined;
   private readonly short: { phrase: number; literal: string }[] = [];
   private bytes: Buffer | undefined;
-  private view: DataView = new DataView(new ArrayBuffer(0));
+  private memory = memoryOf(new ArrayBuffer(0));
+  /** Where `bytes` begins in the memory. */
+  private base = 0;
 
   constructor(phrases: readonly string[]) {
     this.hits = new Int32Array(phrases.length);
@@ -31,11 +33,12 @@ export class PhraseMatcher {
   find(bytes: Buffer, start: number, end: number): number {
     if (bytes !== this.bytes) {
       this.bytes = bytes;
-      this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      this.base = bytes.byteOffset | 0;
+      if (bytes.buffer !== this.memory.view.buffer) this.memory = memoryOf(bytes.buffer);
     }
     this.hitCount = 0;
-    this.wide.scan(this.view, start, end);
-    this.narrow?.scan(this.view, start, end);
+    this.wide.scan(this.memory, this.base + start, this.base + end);
+    this.narrow?.scan(this.memory, this.base + start, this.base + end);
     if (this.short.length > 0) {
       const text = bytes.toString('latin1', start, end).toLowerCase();
       for (const { phrase, literal } of this.short) if (text.includes(literal)) this.found(phrase);

@@ -1,10 +1,11 @@
-// The scan reads four bytes at a step, and asks a table about the last eight (or, for short literals, four). A literal
+// The scan reads four bytes at a step, and asks a filter about the last eight (or, for short literals, four). A literal
 // is entered there under four of its windows that begin one byte apart, so wherever it lies, one falls on a step.
 
 export const WIDE_LENGTH = 11;
 export const NARROW_LENGTH = 7;
 const STEP = 4;
-const HASH_BITS = 16;
+/** The filter has 2^12 words, 16 KB: a larger one falls out of the first cache, which costs more than false starts. */
+const CELL_BITS = 12;
 /** Lowers the case of four letters at once. It also confuses some punctuation, which the exact test sorts out. */
 const FOLD = 0x20202020;
 /** A literal whose windows keep matching for nothing moves them to where it differed. Only the speed depends on it. */
@@ -18,6 +19,7 @@ interface Literal {
   words: number[];
   /** Where the stretch that its windows cover begins. */
   stretch: number;
+  windows: Window[];
   misses: number;
 }
 
@@ -25,12 +27,31 @@ interface Window {
   literal: Literal;
   /** From the literal's start to the window's last four bytes. */
   lead: number;
-  earlier: number;
-  later: number;
+  hash: number;
+}
+
+/** Two views of the whole buffer that a record lies in. Words are little-endian, as on every machine that Lambda has. */
+export interface Memory {
+  words: Int32Array;
+  view: DataView;
+}
+
+export function memoryOf(buffer: ArrayBufferLike): Memory {
+  return { words: new Int32Array(buffer, 0, buffer.byteLength >>> 2), view: new DataView(buffer) };
 }
 
 function hashOf(earlier: number, later: number): number {
-  return (Math.imul(earlier, 0x2e3779b1) ^ Math.imul(later, 0x35ebca6b)) >>> (32 - HASH_BITS);
+  return Math.imul(Math.imul(earlier, 0x2e3779b1) ^ later, 0x35ebca6b) >>> (22 - CELL_BITS);
+}
+
+/** A Bloom filter: a hash's high bits choose a word, and its ten low ones two bits in it. Bit 0 of the result tells. */
+function mayHold(filter: Int32Array, hash: number): number {
+  const cell = filter[hash >>> 10] as number;
+  return (cell >> hash) & (cell >> (hash >>> 5));
+}
+
+function bitsOf({ hash }: Window): number {
+  return (1 << hash) | (1 << (hash >>> 5));
 }
 
 function wordsOf(bytes: Buffer): number[] {
@@ -49,9 +70,9 @@ function wordsOf(bytes: Buffer): number[] {
 }
 
 export class WindowScanner {
-  /** By a window's hash: the place in `buckets` of the windows that have it, or 0. */
-  private readonly places = new Uint16Array(1 << HASH_BITS);
-  private readonly buckets: Window[][] = [[]];
+  private readonly filter = new Int32Array(1 << CELL_BITS);
+  /** The windows that set each word of the filter. */
+  private readonly cells: Window[][] = new Array<Window[]>(1 << CELL_BITS).fill([]);
   /** A mask: all of the previous word for wide windows, none of it for narrow ones. */
   private readonly keep: number;
   private readonly moving: Literal[] = [];
@@ -66,35 +87,51 @@ export class WindowScanner {
   /** `text` is lower-case ASCII, no shorter than the stretch. */
   enter(phrase: number, text: string): void {
     const bytes = Buffer.from(text, 'latin1');
-    this.place({ phrase, bytes, words: wordsOf(bytes), stretch: bytes.length - this.stretchLength, misses: 0 });
+    this.place({
+      phrase,
+      bytes,
+      words: wordsOf(bytes),
+      stretch: bytes.length - this.stretchLength,
+      windows: [],
+      misses: 0,
+    });
   }
 
-  scan(view: DataView, start: number, end: number): void {
-    const { places, keep } = this;
-    const last = end - STEP;
+  /** `start` and `end` count from the start of the memory, on whose words the steps fall. */
+  scan(memory: Memory, start: number, end: number): void {
+    const { filter, keep } = this;
+    const { words } = memory;
+    const last = end >>> 2;
+    let index = start >>> 2;
     let earlier = 0;
-    for (let at = start; at <= last; at += STEP) {
-      let later = 0;
-      let place = 0;
-      // A loop with no call in it, so that its values stay in registers.
-      for (; at <= last; at += STEP) {
-        later = view.getInt32(at, true) | FOLD;
-        place = places[hashOf(earlier, later)] as number;
-        if (place !== 0) break;
-        earlier = later & keep;
+    while (index < last) {
+      // The hottest loop of all: four steps to one branch, and no call, so that its values stay in registers.
+      for (const stop = Math.min(last, words.length - 3); index < stop; index = (index + 4) | 0) {
+        const a = (words[index] as number) | FOLD;
+        const b = (words[(index + 1) | 0] as number) | FOLD;
+        const c = (words[(index + 2) | 0] as number) | FOLD;
+        const d = (words[(index + 3) | 0] as number) | FOLD;
+        const first = mayHold(filter, hashOf(earlier & keep, a)) | mayHold(filter, hashOf(a & keep, b));
+        if ((first | mayHold(filter, hashOf(b & keep, c)) | mayHold(filter, hashOf(c & keep, d))) & 1) break;
+        earlier = d;
       }
-      if (place === 0) break;
-      const bucket = this.buckets[place] as Window[];
-      for (let index = 0; index < bucket.length; index++) {
-        const window = bucket[index] as Window;
-        const from = at - window.lead;
-        if (window.later === later && window.earlier === earlier && from >= start)
-          this.confirm(window.literal, view, from, end);
+      for (const stop = Math.min(last, index + 4); index < stop; index++) {
+        const later = (words[index] as number) | FOLD;
+        const hash = hashOf(earlier & keep, later);
+        if (mayHold(filter, hash) & 1) this.tryWindows(hash, memory.view, index * STEP, start, end);
+        earlier = later;
       }
-      earlier = later & keep;
     }
     // Not during the scan, which could then pass a literal's new windows before its old ones.
     if (this.moving.length > 0) this.move();
+  }
+
+  private tryWindows(hash: number, view: DataView, at: number, start: number, end: number): void {
+    const windows = this.cells[hash >>> 10] as Window[];
+    for (let index = 0; index < windows.length; index++) {
+      const window = windows[index] as Window;
+      if (window.hash === hash && at - window.lead >= start) this.confirm(window.literal, view, at - window.lead, end);
+    }
   }
 
   private confirm(literal: Literal, view: DataView, from: number, end: number): void {
@@ -118,34 +155,26 @@ export class WindowScanner {
 
   private move(): void {
     for (const literal of this.moving.splice(0)) {
-      for (let lead = 0; lead + STEP <= literal.bytes.length; lead++) {
-        const hash = this.hashAt(literal, lead);
-        const place = this.places[hash] as number;
-        const others = (this.buckets[place] as Window[]).filter((window) => window.literal !== literal);
-        this.buckets[place] = others;
-        if (others.length === 0) this.places[hash] = 0;
-      }
+      for (const window of literal.windows.splice(0))
+        this.changeCell(window, (others) => others.filter((other) => other !== window));
       this.place(literal);
     }
-  }
-
-  private hashAt({ bytes }: Literal, lead: number): number {
-    return hashOf(this.earlierAt(bytes, lead), bytes.readInt32LE(lead) | FOLD);
-  }
-
-  private earlierAt(bytes: Buffer, lead: number): number {
-    return lead < STEP ? 0 : (bytes.readInt32LE(lead - STEP) | FOLD) & this.keep;
   }
 
   private place(literal: Literal): void {
     const { bytes } = literal;
     const first = literal.stretch + this.stretchLength - NARROW_LENGTH;
     for (let lead = first; lead < first + STEP; lead++) {
-      const hash = this.hashAt(literal, lead);
-      // Should the places run out, buckets are shared, which is slower and just as right.
-      this.places[hash] ||= this.buckets.length < this.places.length ? this.buckets.push([]) - 1 : 1 + (hash % 0xffff);
-      const window = { literal, lead, earlier: this.earlierAt(bytes, lead), later: bytes.readInt32LE(lead) | FOLD };
-      this.buckets[this.places[hash] as number]?.push(window);
+      const earlier = this.keep && bytes.readInt32LE(lead - STEP) | FOLD;
+      const window = { literal, lead, hash: hashOf(earlier, bytes.readInt32LE(lead) | FOLD) };
+      literal.windows.push(window);
+      this.changeCell(window, (others) => [...others, window]);
     }
+  }
+
+  private changeCell({ hash }: Window, change: (windows: Window[]) => Window[]): void {
+    const windows = change(this.cells[hash >>> 10] as Window[]);
+    this.cells[hash >>> 10] = windows;
+    this.filter[hash >>> 10] = windows.reduce((bits, window) => bits | bitsOf(window), 0);
   }
 }

@@ -8,6 +8,7 @@ import { readPairs } from './pairs.ts';
 import { closingQuoteAt, closingQuoteIn, unescapeGo } from './quoted.ts';
 
 const LONGEST_CALLER = 200;
+const CALLER_COLUMN = 30;
 
 /** The header as a regex, for finding it elsewhere than at a line's start. */
 export const KLOG_HEADER = String.raw`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} {1,8}\d{1,10} [^ \]]{1,${LONGEST_CALLER}}:\d{1,6}\] `;
@@ -23,17 +24,25 @@ function endsMessage(bytes: Buffer, quote: number, end: number): boolean {
 function scan({ bytes, start, end }: Line, header: Header): boolean {
   if (end - start < 20 || bytes[start + 5] !== Byte.Space) return false;
   const day = dayOfLeapYear(twoDigitsAt(bytes, start + 1), twoDigitsAt(bytes, start + 3));
-  let at = day < 0 ? -1 : readClock(bytes, start + 6, end, header.stamp);
+  if (day < 0) return false;
+  // klog's own widths spare a look at every byte. Other writers, and a log that lost its whitespace, lack them.
+  const hasFixedWidths =
+    end - start > CALLER_COLUMN &&
+    bytes[start + 21] === Byte.Space &&
+    bytes[start + CALLER_COLUMN - 1] === Byte.Space &&
+    digitAt(bytes, start + CALLER_COLUMN - 2) >= 0 &&
+    bytes[start + 22] === Byte.Space;
+  let at = readClock(bytes, start + 6, hasFixedWidths ? start + 18 : end, header.stamp);
   if (at < 0) return false;
-
-  while (at < end && bytes[at] === Byte.Space) at++;
-  while (at < end && digitAt(bytes, at) >= 0) at++;
+  if (hasFixedWidths) at = start + CALLER_COLUMN - 1;
+  else {
+    while (at < end && bytes[at] === Byte.Space) at++;
+    while (at < end && digitAt(bytes, at) >= 0) at++;
+  }
   const callerStart = at + 1;
   const callerLimit = Math.min(end, callerStart + LONGEST_CALLER);
   while (at < callerLimit && bytes[at] !== Byte.CloseBracket) at++;
   if (at >= callerLimit) return false;
-  let callerEnd = at;
-  while (callerEnd > callerStart && bytes[callerEnd] !== Byte.Colon) callerEnd--;
 
   const letter = bytes[start];
   header.level =
@@ -41,7 +50,7 @@ function scan({ bytes, start, end }: Line, header: Header): boolean {
   header.stamp.kind = YEARLESS;
   header.stamp.ms += day * DAY;
   header.callerStart = callerStart - start;
-  header.callerEnd = callerEnd - start;
+  header.callerEnd = at - start;
   const body = Math.min(at + 2, end);
   header.bodyStart = body - start;
   header.messageStart = body - start;

@@ -16,7 +16,8 @@ export class Line {
   private headText: string | undefined;
 
   view(bytes: Buffer, start: number, end: number): void {
-    this.bytes = bytes;
+    // Storing a pointer costs a write barrier, and most lines lie in the same chunk as the last.
+    if (this.bytes !== bytes) this.bytes = bytes;
     this.start = start;
     this.end = end;
     this.headText = undefined;

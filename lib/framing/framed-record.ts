@@ -50,6 +50,19 @@ export class FramedRecord implements RecordView {
       : templateOf(this.bytes, this.start + messageStart, this.start + messageEnd);
   }
 
+  /** A 53-bit hash of the message as it is, with nothing masked. */
+  messageKey(): number {
+    const { bytes } = this;
+    const end = this.start + this.header.messageEnd;
+    let low = 1;
+    let high = 1;
+    for (let at = this.start + this.header.messageStart; at < end; at++) {
+      low = Math.imul(low ^ (bytes[at] as number), 0x01000193);
+      high = (Math.imul(high, 0x2c1b3c6d) + low) | 0;
+    }
+    return (high >>> 11) * 2 ** 32 + (low >>> 0);
+  }
+
   caller(): string {
     return this.bytes.toString('latin1', this.start + this.header.callerStart, this.start + this.header.callerEnd);
   }

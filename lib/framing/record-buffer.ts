@@ -16,7 +16,7 @@ export class RecordBuffer {
   ) {}
 
   begin(line: Line): void {
-    this.record.bytes = line.bytes;
+    if (this.record.bytes !== line.bytes) this.record.bytes = line.bytes;
     this.record.start = line.start;
     this.record.end = line.end;
     this.cut = line.cut;

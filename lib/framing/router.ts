@@ -1,6 +1,7 @@
 import { Line } from '../formats/line.ts';
 import { Byte } from '../model/bytes.ts';
 import type { ClockSettings } from '../time/log-clock.ts';
+import { digitAt } from '../time/stamp.ts';
 import { Assembler } from './assembler.ts';
 import { stripColour } from './colour.ts';
 import type { LineSink } from './line-splitter.ts';
@@ -17,6 +18,15 @@ export interface ReaderSettings extends ClockSettings {
 const MOST_INTERLEAVED_LOGS = 512;
 const OVERFLOW: Section = { name: `(the logs past the first ${MOST_INTERLEAVED_LOGS})` };
 
+/** No wrapper and no marker begins with a capital and a digit, and such a line needs no trimming. */
+function isBareKlog({ bytes, start, end }: Line): boolean {
+  if (end - start < 2) return false;
+  const first = bytes[start] as number;
+  return (
+    first >= Byte.E && first <= Byte.W && digitAt(bytes, start + 1) >= 0 && (bytes[end - 1] as number) > Byte.Space
+  );
+}
+
 /** Unwraps one file's lines and hands each to the log that it belongs to. */
 export class Router implements LineSink {
   private readonly wrapping: Wrapping;
@@ -26,6 +36,8 @@ export class Router implements LineSink {
   /** The logs that wrappers tell apart, by node and name. */
   private readonly interleaved = new Map<string, Assembler>();
   private current: Assembler | undefined;
+  /** The log that took the last line, if that had no wrapper and no heading. A bare klog line goes straight to it. */
+  private bare: Assembler | undefined;
   private preambleTime = Number.NaN;
 
   constructor(
@@ -39,6 +51,12 @@ export class Router implements LineSink {
   }
 
   line(line: Line): void {
+    if (this.bare && isBareKlog(line)) this.bare.add(line, this.wrapping);
+    else this.sort(line);
+  }
+
+  private sort(line: Line): void {
+    this.bare = undefined;
     const marker = markerOf(line);
     if (marker) this.mark(marker);
     else if (!this.inLog) this.tolls.otherLines++;
@@ -57,6 +75,7 @@ export class Router implements LineSink {
     this.interleaved.clear();
     this.main = undefined;
     this.current = undefined;
+    this.bare = undefined;
   }
 
   private mark(marker: Marker): void {
@@ -108,6 +127,7 @@ export class Router implements LineSink {
     const log = this.logOf(line);
     if (log !== this.current) this.current?.pause();
     this.current = log;
+    if (log === this.main && this.wrapping.name === undefined && this.heading === undefined) this.bare = log;
     log.add(line, this.wrapping);
   }
 

@@ -60,7 +60,7 @@ export class Identity {
     this.lastClue = clue;
   }
 
-  /** `caller` is like `alloc.go`, `mvcc/index.go:214` or `neutron.agent.l3`. */
+  /** `caller` is like `alloc.go:330`, `mvcc/index.go:214` or `neutron.agent.l3`. */
   noteCaller(caller: string, record: RecordView): void {
     this.callersSeen++;
     const colon = caller.indexOf(':');

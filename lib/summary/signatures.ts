@@ -110,7 +110,6 @@ export const SIGNATURES: readonly Signature[] = [
       ...['.', '/'].flatMap((dot) =>
         ['certificate', 'controller', 'issuers', 'challenges', 'orders'].map((name) => `cert-manager${dot}${name}`),
       ),
-      'Setting lastTransitionTime for',
     ],
     versions: [
       [' git-commit', VERSION_FIELD],

@@ -30,9 +30,10 @@ export function digitAt(bytes: Buffer, at: number): number {
 
 /** The value of two digits, or a negative number. */
 export function twoDigitsAt(bytes: Buffer, at: number): number {
-  const tens = digitAt(bytes, at);
-  const ones = digitAt(bytes, at + 1);
-  return (tens | ones) < 0 ? -1 : tens * 10 + ones;
+  const tens = (bytes[at] as number) - Byte.Zero;
+  const ones = (bytes[at + 1] as number) - Byte.Zero;
+  // With no branch: the shift gives all ones if either is below 0 or above 9.
+  return (tens * 10 + ones) | ((tens | ones | (9 - tens) | (9 - ones)) >> 31);
 }
 
 /** Reads `hh:mm:ss[.fraction]` into `stamp.ms`. Returns where it ends, or -1. */

@@ -30,6 +30,8 @@ export class Facts {
   tracedMs = 0;
   tracedEtcdMs = 0;
   readonly apiGroups = new Set<string>();
+  /** The keys of the messages that named them. */
+  readonly groupMessages = new Set<number>();
   readonly services = new Map<string, ServiceFact>();
   /** By name, since cert-manager's older messages leave out the namespace. */
   readonly certificates = new Map<string, CertificateFact[]>();
@@ -51,7 +53,7 @@ export class Facts {
   }
 
   isAmongSlowest(durationMs: number): boolean {
-    return durationMs >= (this.slowest[MOST_SLOW_REQUESTS - 1]?.durationMs ?? 0);
+    return durationMs > (this.slowest[MOST_SLOW_REQUESTS - 1]?.durationMs ?? -1);
   }
 
   addSlowRequest(request: TracedRequest): void {

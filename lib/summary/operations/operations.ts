@@ -9,8 +9,7 @@ function earliest(a: number, b: number): number {
 
 /** Adds the facts of the log at `path` to the archive's. Latencies are merged apart, by component. */
 export function mergeFacts(into: Facts, from: Facts, path: string): void {
-  for (const request of from.slowest)
-    if (into.isAmongSlowest(request.durationMs)) into.addSlowRequest({ ...request, path });
+  for (const request of from.slowest) into.addSlowRequest({ ...request, path });
   into.tracedMs += from.tracedMs;
   into.tracedEtcdMs += from.tracedEtcdMs;
   for (const group of from.apiGroups) into.addApiGroup(group);

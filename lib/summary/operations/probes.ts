@@ -1,11 +1,12 @@
+import type { FramedRecord } from '../../framing/framed-record.ts';
 import type { RecordView } from '../../model/record-view.ts';
 import { goDurationMs } from '../../time/go-duration.ts';
-import type { Facts } from './facts.ts';
+import { type Facts, MOST_ENTRIES } from './facts.ts';
 import { readTrace } from './traces.ts';
 
 interface Probe {
   phrase: string;
-  read(record: RecordView, facts: Facts): void;
+  read(record: FramedRecord, facts: Facts): void;
 }
 
 /** Bounds the regexes' work, and the record that a kept name holds in memory. */
@@ -35,6 +36,17 @@ function numberIn(text: string, regex: RegExp): number | null {
   return digits ? Number(digits) : null;
 }
 
+const API_GROUP = /^Adding GroupVersion (\S{0,253}) (\S{1,63}) to /;
+
+/** The API server announces every group again whenever one changes, and a repeat is not worth decoding. */
+function readApiGroup(record: FramedRecord, facts: Facts): void {
+  const key = record.messageKey();
+  if (facts.groupMessages.has(key)) return;
+  if (facts.groupMessages.size < MOST_ENTRIES) facts.groupMessages.add(key);
+  const [, group, version] = (record.end - record.start <= LONGEST_TEXT && API_GROUP.exec(record.message())) || [];
+  if (version) facts.addApiGroup(group ? `${group}/${version}` : version);
+}
+
 function noteReady(facts: Facts, name: string, namespace: string | null, time: number): void {
   const certificate = facts.certificate(name, namespace);
   if (certificate && Number.isNaN(certificate.readyAt)) certificate.readyAt = time;
@@ -48,9 +60,7 @@ export const FACT_PROBES: readonly Probe[] = [
   latency('etcd-slow-disk', 'slow fdatasync', /^"slow fdatasync".{0,200}? took="([^"]+)"/),
   latency('etcd-slow-disk', 'sync duration of ', /^"?sync duration of ([^, ]+)/),
 
-  probe('Adding GroupVersion ', /^"?Adding GroupVersion (\S{0,253}) (\S{1,63}) to /, (facts, [, group, version = '']) =>
-    facts.addApiGroup(group ? `${group}/${version}` : version),
-  ),
+  { phrase: 'Adding GroupVersion ', read: readApiGroup },
   probe(
     'allocated clusterIPs',
     /^"allocated clusterIPs".{0,100}? service="([^"]{1,320})" clusterIPs=(.{1,200})/,

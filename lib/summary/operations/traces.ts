@@ -17,7 +17,8 @@ function sumOf(steps: RegExp, text: string): number | undefined {
 }
 
 function fieldOf(fields: string, name: string): string | null {
-  return new RegExp(`[ ,]${name}:([^,]{1,500})`).exec(fields)?.[1] ?? null;
+  const at = Math.max(fields.indexOf(` ${name}:`), fields.indexOf(`,${name}:`));
+  return (at >= 0 && /^[^,]{0,500}/.exec(fields.slice(at + name.length + 2))?.[0]) || null;
 }
 
 /** The API server logs a trace for each request over its threshold, mostly 500 ms. */
