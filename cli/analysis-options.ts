@@ -55,7 +55,7 @@ export async function analysisOptionsOf({
   redact,
   limit,
 }: AnalysisFlags): Promise<AnalyzeOptions> {
-  const options: AnalyzeOptions = { year, timezone, limits: limit };
+  const options: AnalyzeOptions = { year, timezone, limits: limit, asOf: new Date() };
   if (rules !== undefined) options.rules = await (await import('./load-rules.ts')).readRules(rules);
   if (redact === false) options.redact = (text) => text;
   else if (redact) options.redact = await (await import('../lib/redact/redactor.ts')).createRedactor(redact);

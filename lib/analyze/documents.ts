@@ -60,7 +60,7 @@ export function documentsOf(reading: Reading, options: AnalyzeOptions): Result {
     records,
     patterns: allPatterns,
     baseline: options.baseline,
-    asOf: Date.parse(source.uploadedAt),
+    asOf: options.asOf?.getTime() ?? Date.parse(source.uploadedAt),
     redact,
   });
   let { verdict } = diagnosis;

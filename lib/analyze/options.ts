@@ -22,6 +22,8 @@ export interface AnalyzeOptions {
   rules?: RuleSet;
   /** Defaults to the built-in redactions. */
   redact?: Redactor;
+  /** The time by which the rules' overrides expire. Defaults to the source's `uploadedAt`. */
+  asOf?: Date;
   baseline?: Baseline;
   /** Added to the incidents document's notices. */
   notices?: readonly string[];

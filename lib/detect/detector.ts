@@ -35,7 +35,7 @@ export interface DiagnosisContext {
   /** Every pattern that was counted, with redacted templates. */
   patterns: readonly Pattern[];
   baseline: Baseline | undefined;
-  /** The upload's time in epoch milliseconds, by which overrides expire. */
+  /** Epoch milliseconds, by which overrides expire. */
   asOf: number;
   /** Everything that comes from a log must pass through this before it is cut or put in the diagnosis. */
   redact(text: string): string;

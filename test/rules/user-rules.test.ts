@@ -127,6 +127,12 @@ describe('overrides and noise', () => {
     });
   });
 
+  it('expire by `asOf` where that is given, however old the input', async () => {
+    const options = { source: { uploadedAt: '2026-01-05T00:00:00.000Z' }, asOf: new Date('2026-02-02') };
+    const { verdict } = await withRules(override('severity: low, expires: 2026-02-01'), logs, options);
+    expect(verdict.health).toBe('degraded');
+  });
+
   it('keep an error from being reported as unexplained', async () => {
     const yaml = 'noise: [{id: printer, reason: It always is, match: [{phrase: on fire}]}]';
     const { incidents, suppressed } = await withRules(yaml, { app: every(1, 0, 9, 'error', 'Printer is on fire') });
