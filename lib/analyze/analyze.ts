@@ -41,6 +41,7 @@ function beginReading(
   const analysis = new ArchiveAnalysis({
     detector,
     redact,
+    inputName: redact(key),
     uploadedAt: Date.parse(uploadedAt),
     maxRecordBytes,
     conclusions,

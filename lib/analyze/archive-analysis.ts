@@ -25,6 +25,7 @@ export interface LogConclusion {
 export interface ArchiveSettings {
   detector: Detector;
   redact: Redactor;
+  inputName: string;
   uploadedAt: number;
   maxRecordBytes: number;
   /** Filled in by ordinal, for the logs that count. */
@@ -53,12 +54,15 @@ export class ArchiveAnalysis implements ArchiveSink {
   private waiting: EndedLog[] = [];
   private waitingEntries = 0;
   private logs = 0;
+  /** The EKS collector names the node only in its archive's name. */
+  private readonly nodeOfInput: string | undefined;
 
   constructor(private readonly settings: ArchiveSettings) {
     const { phrases } = settings.detector;
     this.prefilter = { matcher: new PhraseMatcher([...phrases, ...SUMMARY_PHRASES]), detectorPhrases: phrases.length };
     this.problems = new Problems(settings.redact);
     this.years = new Years(settings.uploadedAt);
+    this.nodeOfInput = placementOf(`${settings.inputName}/log`).node;
   }
 
   openFile({ path: rawPath, modifiedAt }: Member): FileSink {
@@ -66,6 +70,7 @@ export class ArchiveAnalysis implements ArchiveSink {
     const path = redact(rawPath);
     const logsBefore = this.logs;
     const file = placementOf(path);
+    file.node ??= this.nodeOfInput;
     return {
       openLog: (section) => {
         const placement = placementIn(file, section);
@@ -134,23 +139,42 @@ export class ArchiveAnalysis implements ArchiveSink {
     ].map((name) => (name && section ? redact(name.slice(0, 253)) : name));
     const previous = placement.previous || this.copies.isEarlierRun(placement) || undefined;
     const { records, start, end } = tally;
-    const place = { path, section, component, namespace, pod, container, node, previous };
     this.sawLog ||= format !== 'text' || !Number.isNaN(start) || tally.levels[UNKNOWN] !== records;
 
     this.tally.merge(tally, path, component);
+    // Spelt out, because adding to a spread object takes V8's slow path, which shows with 20,000 files.
     this.tally.files.add({
-      ...place,
+      path,
+      section,
       status: 'parsed',
       format,
       wrapper,
+      component,
       version: identity.version,
+      namespace,
+      pod,
+      container,
+      node,
+      previous,
       records,
       levels: levelCountsOf(tally.levels),
       start: isoOrNull(start),
       end: isoOrNull(end),
       timeBasis: clock.basis,
     });
-    analysis.watcher.close({ ...place, records, start, end });
+    analysis.watcher.close({
+      path,
+      section,
+      component,
+      namespace,
+      pod,
+      container,
+      node,
+      previous,
+      records,
+      start,
+      end,
+    });
     this.settings.conclusions?.set(origin.ordinal, { component, records, settle: analysis.settle });
   }
 }

@@ -45,7 +45,7 @@ function recordingLog(
 }
 
 function cutShort({ summary, incidents }: Result, { code, message }: Problem): Result {
-  const problems = [{ code, message: `The analysis is whole, but not every record was written. ${message}` }];
+  const problems = [...summary.problems, { code, message: `Not every record was written. ${message}` }];
   const { verdict } = incidents;
   const health = verdict.health === 'healthy' ? 'unknown' : verdict.health;
   return {
@@ -82,5 +82,5 @@ export async function analyzeWithRecords(input: Input, options: AnalyzeOptions, 
   };
   await unpack(input, readingMembers(sink, reader), { limits, signal: options.signal, pace: drain });
   await drain();
-  return deadline && result.summary.status === 'complete' ? cutShort(result, deadline) : result;
+  return deadline ? cutShort(result, deadline) : result;
 }

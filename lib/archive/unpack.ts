@@ -6,16 +6,18 @@ import type { MemberSink, Progress, UnpackOptions } from './sink.ts';
 import { randomAccessTo, withSource } from './source.ts';
 import { readStream, type Walk } from './walk.ts';
 
-/** Enough for `xz -9`. With the analysis at its largest, the process stays under 300 MB. */
-const MAX_DECODER_BYTES = 80 * 1024 * 1024;
-
 /**
  * Gives the sink every file of the input, whatever it is packed in. Damage, limits and the deadline become problems.
  * An error from the input or the sink is thrown as it is.
  */
 export async function unpack(input: Input, sink: MemberSink, options: UnpackOptions): Promise<Progress> {
   const meter = new Meter(options);
-  const walk: Walk = { sink, meter, budget: new HistoryBudget(MAX_DECODER_BYTES), maxDepth: options.limits.maxDepth };
+  const walk: Walk = {
+    sink,
+    meter,
+    budget: new HistoryBudget(options.limits.maxDecoderBytes),
+    maxDepth: options.limits.maxDepth,
+  };
   try {
     meter.checkDeadline();
     await ('entries' in input ? readFolder(walk, input) : readFile(walk, input, true));

@@ -1,6 +1,8 @@
 /** Keeps the best of any number of items, in bounded memory and whatever the order in which they come. */
 export class Shortlist<Item> {
   private readonly items: Item[] = [];
+  /** As of the last trim. What is no better need not be sorted. */
+  private worstKept: Item | undefined;
 
   constructor(
     private readonly limit: number,
@@ -9,7 +11,8 @@ export class Shortlist<Item> {
   ) {}
 
   add(item: Item): void {
-    if (this.items.push(item) >= 2 * this.limit) this.trim();
+    if (this.worstKept !== undefined && this.bestFirst(item, this.worstKept) >= 0) this.onDrop(item);
+    else if (this.items.push(item) >= 2 * this.limit) this.trim();
   }
 
   kept(): readonly Item[] {
@@ -19,6 +22,7 @@ export class Shortlist<Item> {
 
   private trim(): void {
     for (const item of this.items.sort(this.bestFirst).splice(this.limit)) this.onDrop(item);
+    this.worstKept = this.items.at(-1);
   }
 }
 

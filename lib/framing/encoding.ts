@@ -25,6 +25,8 @@ export function encodingOf(head: Buffer): Encoding {
 }
 
 const SAMPLED_BYTES = 2048;
+/** So many bytes with no control character are text. */
+const CLEAN_BYTES = 512;
 /** Random bytes have twice this share of control characters. */
 const MOST_CONTROL_SHARE = 0.05;
 
@@ -35,7 +37,7 @@ export function binaryKindOf(head: Buffer): string | undefined {
   if (known) return known[1];
   let counted = 0;
   let controls = 0;
-  for (let at = 0; at < head.length && counted < SAMPLED_BYTES; at++) {
+  for (let at = 0; at < head.length && counted < (controls > 0 ? SAMPLED_BYTES : CLEAN_BYTES); at++) {
     const byte = head[at] as number;
     if (byte === 0 && at > 0 && head[at - 1] === 0) continue;
     counted++;

@@ -12,6 +12,8 @@ export const limitsSchema = z.object({
   /** Unpacked bytes per input byte, checked once `expansionGraceBytes` are unpacked. */
   maxExpansion: positive.default(1000),
   expansionGraceBytes: positive.default(GIB),
+  /** The history that zstd, xz and bzip2 hold together. The default is enough for `xz -9`. */
+  maxDecoderBytes: positive.default(80 * MIB),
   /** A longer record is cut and counted. */
   maxRecordBytes: positive.min(1024).default(MIB),
 });

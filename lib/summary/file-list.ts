@@ -1,3 +1,4 @@
+import { Shortlist } from '../detect/shortlist.ts';
 import { compareText } from '../model/common.ts';
 import { levelCountsOf } from '../model/level.ts';
 import type { FileSummary } from '../model/summary.ts';
@@ -7,8 +8,7 @@ const MOST_BYTES = 1_200_000;
 
 /** When not all can be listed, the logs with the most errors stay, and skipped files go first. */
 function byInterest(a: FileSummary, b: FileSummary): number {
-  const trouble = ({ levels }: FileSummary): number => levels.fatal + levels.error;
-  return trouble(b) - trouble(a) || b.records - a.records || byPath(a, b);
+  return b.levels.fatal + b.levels.error - a.levels.fatal - a.levels.error || b.records - a.records || byPath(a, b);
 }
 
 function byPath(a: FileSummary, b: FileSummary): number {
@@ -30,12 +30,12 @@ export function fitting<T>(items: readonly T[], mostBytes: number): T[] {
 }
 
 export class FileList {
-  private kept: FileSummary[] = [];
+  private readonly best = new Shortlist<FileSummary>(MOST_FILES, byInterest, () => {});
   private readonly totals = { parsed: 0, skipped: 0 };
 
   add(file: FileSummary): void {
     this.totals[file.status]++;
-    if (this.kept.push(file) >= 2 * MOST_FILES) this.kept = this.kept.sort(byInterest).slice(0, MOST_FILES);
+    this.best.add(file);
   }
 
   skip(path: string, reason: string, section?: string): void {
@@ -52,7 +52,7 @@ export class FileList {
   }
 
   finish(): { files: FileSummary[]; unlisted: { parsed: number; skipped: number } } {
-    const files = fitting(this.kept.sort(byInterest).slice(0, MOST_FILES), MOST_BYTES).sort(byPath);
+    const files = fitting(this.best.kept().toSorted(byInterest), MOST_BYTES).sort(byPath);
     const parsed = files.filter(({ status }) => status === 'parsed').length;
     return {
       files,

@@ -31,7 +31,7 @@ export class HistoryBudget {
     if (total > this.mostBytes) {
       throw new Damage(
         'limit-decoder-memory',
-        `Decoding this ${codec} stream takes more than ${this.mostBytes.toLocaleString('en-US')} bytes of memory, the limit for all decoders. Decompress it first, or compress it with a smaller window.`,
+        `Decoding this ${codec} stream takes more than ${this.mostBytes.toLocaleString('en-US')} bytes of memory, the limit for all decoders (maxDecoderBytes). Raise it, or decompress the file first.`,
       );
     }
     this.held.set(codec, held);

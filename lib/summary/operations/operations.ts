@@ -1,7 +1,7 @@
 import { compareText, isoOrNull } from '../../model/common.ts';
 import type { Operations } from '../../model/operations.ts';
 import type { Redactor } from '../../redact/redactor.ts';
-import type { Facts } from './facts.ts';
+import { type Facts, MOST_SLOW_REQUESTS } from './facts.ts';
 
 function earliest(a: number, b: number): number {
   return Number.isNaN(a) || b < a ? b : a;
@@ -9,7 +9,10 @@ function earliest(a: number, b: number): number {
 
 /** Adds the facts of the log at `path` to the archive's. Latencies are merged apart, by component. */
 export function mergeFacts(into: Facts, from: Facts, path: string): void {
-  for (const request of from.slowest) into.addSlowRequest({ ...request, path });
+  for (const request of from.slowest) {
+    if (request.durationMs >= (into.slowest[MOST_SLOW_REQUESTS - 1]?.durationMs ?? 0))
+      into.addSlowRequest({ ...request, path });
+  }
   into.tracedMs += from.tracedMs;
   into.tracedEtcdMs += from.tracedEtcdMs;
   for (const group of from.apiGroups) into.addApiGroup(group);
