@@ -37,6 +37,8 @@ export interface Candidate {
   excuse: string | undefined;
   /** It is low whatever its size, unless it has effects. */
   isExpected: boolean;
+  /** It is under its rule's threshold, and an incident only because the input is an excerpt. */
+  isGlimpsed: boolean;
   /** Its component had just been asked to stop. */
   followsPlannedStop: boolean;
   severity: Severity;

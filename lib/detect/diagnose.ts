@@ -8,6 +8,7 @@ import { byStart, type Candidate, compareTimes, groupBy } from './candidate.ts';
 import { type Change, changedPatterns } from './comparison.ts';
 import type { Diagnosis, DiagnosisContext } from './detector.ts';
 import { recordsOf } from './episode.ts';
+import { EXCERPT_RECORDS, weighInExcerpt } from './excerpt.ts';
 import { contextExcuseOf, excuseOf, excusePlannedStops, resolvedExcuseOf } from './excuses.ts';
 import { byPlace, type Findings } from './findings.ts';
 import { incidentOf } from './incident.ts';
@@ -36,9 +37,11 @@ export function diagnose(findings: Findings, overrides: readonly Override[], con
   for (const candidate of merged) {
     judgeOutcome(candidate, milestones);
     candidate.excuse = excuseOf(candidate);
+    if (context.records <= EXCERPT_RECORDS) weighInExcerpt(candidate, milestones);
     if (changes && candidate.rule.spec.id === UNEXPLAINED_ERROR) weighAgainstBaseline(candidate, changes);
   }
   const candidates = absorbRestarts(merged);
+  const muted = candidates.filter((candidate) => !candidate.excuse && overrideOf(candidate, inForce)?.mute).length;
   const unmuted = candidates.filter((candidate) => applyOverride(candidate, inForce));
   linkCauses(unmuted);
   shareRecoveries(unmuted);
@@ -51,7 +54,7 @@ export function diagnose(findings: Findings, overrides: readonly Override[], con
   const ids = idsOf(chooseShown(incidents, chains));
   return {
     verdict: {
-      ...verdictOf(chains, incidents, { ...context, unjudged }),
+      ...verdictOf(chains, incidents, { ...context, unjudged, muted }),
       rootCause: (chains[0] && ids.get(chains[0].head)) ?? null,
     },
     incidents: [...ids.keys()].map((candidate) => incidentOf(candidate, ids, context)),

@@ -1,6 +1,6 @@
 import { plural } from '../render/format.ts';
 import { type Candidate, consequencesOf, groupBy } from './candidate.ts';
-import { clockText } from './duration.ts';
+import { clockText, SECOND } from './duration.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { worseFirst, worstOf } from './severity.ts';
 import type { Chain } from './verdict.ts';
@@ -17,11 +17,24 @@ export function headlineOf(main: Chain, others: readonly Chain[]): string {
   const { head } = main;
   const days = new Set([main, ...others].map((chain) => dayOf(chain.head.start)).filter(Boolean));
   const day = days.size > 1 ? ` on ${dayOf(head.start)}` : '';
-  const when = Number.isNaN(head.start) ? '' : ` at ${clockText(head.start)}${day}`;
+  const when = Number.isNaN(head.start)
+    ? ''
+    : ` ${isUnderWayAtFirst(head) ? 'at or before' : 'at'} ${clockText(head.start)}${day}`;
+  const repeats = others.filter((chain) => problemOf(chain.head) === problemOf(head)).length;
+  const oneOf = repeats > 0 ? ` (one of ${repeats + 1} such incidents)` : '';
   const effects = effectsText(effectsWorthTelling(main));
   const sequel = effects ? `; ${effects}` : head.outcome === 'ongoing' ? ', and this lasted to the end of the log' : '';
   const cause = clauseOf([head]).replace(PLAIN_OPENING, (word) => word.charAt(0).toUpperCase() + word.slice(1));
-  return `${cause}${when}${sequel}${asideOf(main, others)}.`;
+  return `${cause}${when}${oneOf}${sequel}${asideOf(main, others)}.`;
+}
+
+function problemOf({ rule, subject }: Candidate): string {
+  return fingerprintOf(rule.spec.id, subject);
+}
+
+/** The log that first tells of it begins with it, although another's shows its effects well before. */
+function isUnderWayAtFirst({ start, reports, effects }: Candidate): boolean {
+  return effects.some((effect) => effect.start < reports[0].log.start && start - effect.start > 30 * SECOND);
 }
 
 function dayOf(time: number): string {
@@ -65,7 +78,6 @@ function effectsText(groups: readonly Group[]): string {
 }
 
 function asideOf(main: Chain, others: readonly Chain[]): string {
-  const problemOf = ({ rule, subject }: Candidate): string => fingerprintOf(rule.spec.id, subject);
   const told = new Set([main.head, ...main.consequences].map(problemOf));
   const separate = others.filter(
     ({ head, consequences }) =>

@@ -73,11 +73,13 @@ export function incidentOf(
   const { baseline } = context;
   const fingerprint = fingerprintOfCandidate(candidate);
   const slowest = candidate.worstMs > 0 ? [`The longest was ${formatDuration(candidate.worstMs)}.`] : [];
+  const scattered =
+    candidate.routine && candidate.count > 1 ? ['They are counted together, with any quiet between them.'] : [];
   return {
     id: ids.get(candidate) ?? spec.id,
     rule: spec.id,
     fingerprint,
-    title: spec.title,
+    title: candidate.routine ? `${spec.title}, each under ${formatDuration(candidate.rule.routineBelow)}` : spec.title,
     severity: candidate.severity,
     outcome: candidate.outcome,
     outcomeReason: candidate.outcomeReason,
@@ -91,7 +93,7 @@ export function incidentOf(
       const id = ids.get(cause);
       return id ? [{ id, reason }] : [];
     }),
-    explanation: [spec.explanation, ...slowest, ...new Set(candidate.notes)].join(' '),
+    explanation: [spec.explanation, ...slowest, ...scattered, ...new Set(candidate.notes)].join(' '),
     advice: adviceOf(spec.advice, candidate.subject),
     evidence: proofsOf(candidate).map((proof) => evidenceOf(proof, context)),
     ...(baseline && { baseline: { seenIn: baseline.incidents[fingerprint] ?? 0, runs: baseline.runs } }),

@@ -125,7 +125,7 @@ function identify(cause: Candidate, effect: Candidate): void {
 }
 
 /** Two places are taken to be the same unless both are known and they differ. */
-function agree(a: string | undefined, b: string | undefined): boolean {
+export function agree(a: string | undefined, b: string | undefined): boolean {
   return a === undefined || b === undefined || a === b;
 }
 

@@ -2,6 +2,8 @@ import { type Candidate, compareTimes, groupBy } from './candidate.ts';
 import { gapOf, startupGapOf } from './episode.ts';
 import { contextExcuseOf } from './excuses.ts';
 import { byPlace, type Report } from './findings.ts';
+import { agree } from './links.ts';
+import { SKEW } from './outcome.ts';
 
 type Reports = [Report, ...Report[]];
 type Redact = (text: string) => string;
@@ -16,9 +18,23 @@ export function mergeReports(reports: readonly Report[], redact: Redact): Candid
       byPlace(a.log, b.log) ||
       a.episode.first.offset - b.episode.first.offset,
   );
-  return [...groupBy(ordered, faultKeyOf).values()]
+  const kills = ordered.filter(({ episode }) => episode.rule.spec.killed && episode.component !== undefined);
+  return [...groupBy(ordered, (report) => faultKeyOf(namerOf(report, kills) ?? report)).values()]
     .flatMap(splitAtSilences)
     .map((together) => candidateOf(together, redact));
+}
+
+/** The runtime tells of a kill by a container's id. Another log of that node may name the program at the same moment. */
+function namerOf({ episode, log }: Report, kills: readonly Report[]): Report | undefined {
+  if (!episode.rule.spec.killed || episode.component !== undefined) return undefined;
+  return kills.find(
+    (kill) =>
+      kill.episode.rule === episode.rule &&
+      kill.log !== log &&
+      agree(kill.log.node, log.node) &&
+      episode.start >= kill.episode.start - SKEW &&
+      episode.start <= kill.episode.end + SKEW,
+  );
 }
 
 function componentOf({ episode, log }: Report): string {
@@ -71,7 +87,9 @@ function countOf(reports: Reports): number {
 
 function candidateOf(reports: Reports, redact: Redact): Candidate {
   const [first] = reports;
-  const { rule, routine, subject, start } = first.episode;
+  const { rule, routine, start } = first.episode;
+  const naming = reports.find(({ episode }) => episode.component !== undefined) ?? first;
+  const { subject } = naming.episode;
   const safe = (text: string): string => redact(text).slice(0, MOST_SUBJECT_CHARS);
   const namedSubject = subject === undefined ? undefined : safe(subject);
   return {
@@ -80,7 +98,7 @@ function candidateOf(reports: Reports, redact: Redact): Candidate {
     routine,
     namedSubject,
     subject: namedSubject ?? safe(placeOf(first)),
-    component: safe(componentOf(first)),
+    component: safe(componentOf(naming)),
     reporters: [...new Set(reports.map(({ log }) => log.component))].sort(),
     start,
     end: Math.max(...reports.map(({ episode }) => episode.end)),
@@ -88,6 +106,7 @@ function candidateOf(reports: Reports, redact: Redact): Candidate {
     worstMs: Math.max(...reports.map(({ episode }) => episode.worstMs)),
     excuse: undefined,
     isExpected: routine,
+    isGlimpsed: false,
     followsPlannedStop: false,
     severity: rule.spec.severity,
     isPinned: false,

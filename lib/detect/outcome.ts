@@ -35,7 +35,7 @@ export function judgeOutcome(candidate: Candidate, milestones: readonly LoggedMi
   const hasDied = fatal === 'if-last' ? reports.some(endsItsLog) : fatal || killed;
   const { outcome, outcomeReason } = hasDied
     ? death(candidate, milestones)
-    : (loggedSuccess(candidate) ?? comeback(candidate, milestones) ?? silence(candidate));
+    : (loggedSuccess(candidate) ?? comeback(candidate, milestones) ?? silence(candidate, milestones));
   candidate.outcome = outcome;
   candidate.outcomeReason = outcomeReason;
   if (rule.spec.outage) notePlannedStop(candidate, milestones);
@@ -98,7 +98,7 @@ function comeback(candidate: Candidate, milestones: readonly LoggedMilestone[]):
   return { outcome: 'recovered', outcomeReason: `${candidate.component} started again${at(start.milestone.time)}.` };
 }
 
-function silence({ reports, rule, end, count }: Candidate): Judgement {
+function silence({ reports, rule, end, count }: Candidate, milestones: readonly LoggedMilestone[]): Judgement {
   if (Number.isNaN(end)) return { outcome: 'unknown', outcomeReason: 'The log has no times.' };
   if (rule.spec.persistent)
     return { outcome: 'unknown', outcomeReason: 'It does not pass by itself, and no repair was logged.' };
@@ -114,6 +114,14 @@ function silence({ reports, rule, end, count }: Candidate): Judgement {
   }
   if (count === 1 && rule.unresolvedAfter === 0) {
     return { outcome: 'unknown', outcomeReason: 'It happened once, and the log ends too soon after to tell.' };
+  }
+  // Some programs log only trouble. If that had gone on they would have said so again, while other logs went on.
+  const witness = milestones.find(({ log: other }) => other.start <= end && other.end - end >= rule.gap + MINUTE)?.log;
+  if (witness && rule.unresolvedAfter === 0) {
+    return {
+      outcome: 'unknown',
+      outcomeReason: `${log.component}'s log ends with it, while ${witness.component}'s goes on for ${formatDuration(witness.end - end)}.`,
+    };
   }
   return { outcome: 'ongoing', outcomeReason: `It was still happening when ${log.component}'s log ended.` };
 }

@@ -16,6 +16,8 @@ export interface Chain {
 interface Reading extends Pick<DiagnosisContext, 'complete' | 'records'> {
   /** Matches that there was no room to judge. */
   unjudged: number;
+  /** Incidents that an override took out. */
+  muted: number;
 }
 type Confidence = Pick<Verdict, 'confidence' | 'confidenceReason'>;
 
@@ -45,9 +47,12 @@ export function verdictOf(
   return { health, headline: headlineOf(main, others), ...confidenceOf(main, others, reading) };
 }
 
-function quietVerdict(minor: number, { complete, records, unjudged }: Reading): Omit<Verdict, 'rootCause'> {
+function quietVerdict(minor: number, { complete, records, unjudged, muted }: Reading): Omit<Verdict, 'rootCause'> {
   const read = plural(records, 'record');
-  const apart = minor > 0 ? `, apart from ${plural(minor, 'minor incident')}` : '';
+  const aside = [minor > 0 && plural(minor, 'minor incident'), muted > 0 && plural(muted, 'muted incident')].filter(
+    Boolean,
+  );
+  const apart = aside.length > 0 ? `, apart from ${aside.join(' and ')}` : '';
   if (complete) {
     const doubt = unjudged > 0 ? `, but ${plural(unjudged, 'scattered error')} could not be weighed` : '';
     return {
@@ -77,6 +82,7 @@ function confidenceOf(main: Chain, others: readonly Chain[], { complete }: Readi
   });
   if (spec.fallback) return judged('low', 'No rule knows the cause of these errors.');
   if (spec.symptom) return judged('low', 'This is a symptom, and these logs hold no evidence of what caused it.');
+  if (head.isGlimpsed) return judged('medium', 'The input is too short to show whether it persisted.');
   if (!complete) return judged('medium', 'Part of the input was not read, and may hold an earlier cause.');
 
   const rival = others.find(

@@ -8,7 +8,13 @@ export function joinWords(words: readonly string[]): string {
 
 function namesText(names: readonly string[]): string {
   const shown = names.length > MOST_NAMES ? [...names.slice(0, 2), `${names.length - 2} others`] : names;
-  return joinWords(shown.map((name) => (name === 'unknown' ? 'a process' : name)));
+  return joinWords(shown.map(spokenName));
+}
+
+/** The kernel and the runtime know pods and containers only by their ids. */
+function spokenName(name: string): string {
+  if (name === 'unknown') return 'a process';
+  return name.replace(/^pod([0-9a-f-]{36})$/, 'the pod with UID $1').replace(/^[0-9a-f]{12}$/, 'the container $&');
 }
 
 /**

@@ -97,6 +97,10 @@ export const ruleSchema = z.strictObject({
     })
     .optional()
     .describe('Below this, matches are listed as suppressed.'),
+  inExcerpt: z
+    .array(escalationSchema.pick({ severity: true, count: true, lasting: true }))
+    .optional()
+    .describe('In an input of at most 100 records, an entry that holds makes an incident, whatever the threshold.'),
   routineBelow: durationSchema.optional().describe('Matches whose `took` is under this stay low, and cause nothing.'),
   unresolvedAfter: durationSchema.optional().describe('A match is an incident only if no recovery follows this soon.'),
   harmlessAtStartup: durationSchema.optional().describe('Suppressed if it begins with its process and ends this soon.'),

@@ -50,6 +50,7 @@ export function factsOf(rule: Rule): Fact[] {
     ['Needs', threshold ? thresholdText(threshold) : ''],
     ['Harmless', harmlessText(rule)],
     ['Severity', severities.filter(Boolean).join('; ')],
+    ['In an excerpt', (rule.inExcerpt ?? []).map(escalationText).join('; ')],
     ['Ends with', phrasesText(recovery)],
     ['Caused by', [...new Set(causes.map((cause) => cause.rule))].join(', ')],
     ['Next', adviceOf(rule.advice)],

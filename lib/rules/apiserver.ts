@@ -9,6 +9,8 @@ import {
   error,
   info,
   READYZ,
+  TELLING,
+  TELLING_IF_REPEATED,
 } from './authoring.ts';
 
 const LEASE = 'https://192.0.2.1:8443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/example';
@@ -37,6 +39,7 @@ export const APISERVER: Rule[] = [
     harmlessAtStartup: '3m',
     harmlessAtShutdown: true,
     outage: true,
+    inExcerpt: TELLING_IF_REPEATED,
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '5s' },
@@ -78,7 +81,8 @@ export const APISERVER: Rule[] = [
     component: 'kube-apiserver',
     match: [
       { phrase: 'Post-timeout activity', unless: 'FinishRequest' },
-      { phrase: ['http: Handler timeout', 'FinishRequest: post-timeout'], role: 'supporting' },
+      { phrase: 'FinishRequest: post-timeout', role: 'supporting' },
+      { phrase: 'http: Handler timeout', role: 'echo' },
       {
         phrase: ['request did not complete within', 'unable to return a response in the time allotted'],
         role: 'echo',
@@ -96,6 +100,7 @@ export const APISERVER: Rule[] = [
     harmlessAtStartup: '30s',
     harmlessAtShutdown: true,
     symptom: true,
+    inExcerpt: TELLING_IF_REPEATED,
     severity: 'low',
     escalate: [
       { severity: 'medium', count: 5, lasting: '10s' },
@@ -119,11 +124,9 @@ export const APISERVER: Rule[] = [
         error('"Post-timeout activity" timeElapsed="3ms" method="PUT" path="/api/v1/nodes/a/status"'),
         error('"Failed to update lease" err="Timeout: request did not complete within requested timeout"'),
         error(`"Error retrieving lease lock" err="Get \\"${LEASE}\\": context deadline exceeded"`),
-      ],
-      ignores: [
-        error('Get "https://shop.example.com/cart": context deadline exceeded'),
         error('apiserver was unable to write a JSON response: http: Handler timeout'),
       ],
+      ignores: [error('Get "https://shop.example.com/cart": context deadline exceeded')],
     },
   },
   {
@@ -185,6 +188,7 @@ export const APISERVER: Rule[] = [
     ],
     threshold: { count: 5, lasting: '5s' },
     harmlessAtStartup: '30s',
+    inExcerpt: TELLING,
     severity: 'medium',
     escalate: [{ severity: 'high', count: 100, lasting: '2m' }],
     causes: causedBy(['etcd-slow-disk', 'etcd-timeout'], 'Slow requests use up the seats', { late: '0s' }),

@@ -1,4 +1,4 @@
-import type { Cause, Matcher, MessageExample } from '../model/rule.ts';
+import type { Cause, Matcher, MessageExample, Rule } from '../model/rule.ts';
 
 // The examples in this folder are synthetic: upstream's wording, with made-up names and documentation addresses.
 function exampleAt(level: MessageExample['level']): (message: string, subject?: string) => MessageExample {
@@ -17,6 +17,9 @@ export function objectField(key: string): string {
 /** The kubelet's `pod="namespace/name"`. */
 export const POD = objectField('pod');
 
+/** A pod of Kubernetes' end-to-end tests, which break pods on purpose. */
+export const TEST_POD = String.raw`\bpod"?="e2e-`;
+
 /** A request to the Kubernetes API, told from other services' `/api/` paths by its shape. */
 export const API_REQUEST = String.raw`https://[^/\s"]{1,300}/(?:apis/[\w.-]+/v\d|apis?["?]|version\?timeout|api/v1/(?:namespaces|nodes|pods|services|endpoints|events|secrets|configmaps|persistentvolume|replicationcontrollers))`;
 
@@ -24,6 +27,15 @@ export const API_REQUEST = String.raw`https://[^/\s"]{1,300}/(?:apis/[\w.-]+/v\d
 export function causedBy(rules: readonly string[], reason: string, options: Partial<Cause> = {}): Cause[] {
   return rules.map((rule) => ({ rule, reason, ...options }));
 }
+
+/** For an excerpt, where the message is never part of a healthy run. */
+export const TELLING: Rule['inExcerpt'] = [{ severity: 'low' }, { severity: 'medium', count: 3, lasting: '5s' }];
+
+/** For an excerpt, where a healthy run has the message too, in a burst or for a short while. */
+export const TELLING_IF_REPEATED: Rule['inExcerpt'] = [
+  { severity: 'low', count: 2, lasting: '3s' },
+  { severity: 'medium', count: 4, lasting: '30s' },
+];
 
 /** The ways in which a component's own death is logged. */
 export const DEATHS = ['oom-kill', 'process-panic', 'fatal-error', 'crash-loop'];

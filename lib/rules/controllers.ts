@@ -1,5 +1,16 @@
 import type { Rule } from '../model/rule.ts';
-import { apiTrouble, causedBy, error, fatal, info, objectField, POD, warn } from './authoring.ts';
+import {
+  apiTrouble,
+  causedBy,
+  error,
+  fatal,
+  info,
+  objectField,
+  POD,
+  TELLING,
+  TELLING_IF_REPEATED,
+  warn,
+} from './authoring.ts';
 
 /** The scheduler, the controller manager, and whatever else is built on client-go. */
 export const CONTROLLERS: Rule[] = [
@@ -67,6 +78,7 @@ export const CONTROLLERS: Rule[] = [
     gap: '90s',
     threshold: { count: 4, lasting: '1m' },
     harmlessAtShutdown: true,
+    inExcerpt: TELLING_IF_REPEATED,
     severity: 'low',
     escalate: [{ severity: 'medium', lasting: '5m', count: 20 }],
     causes: apiTrouble('An informer reads from the API'),
@@ -104,6 +116,7 @@ export const CONTROLLERS: Rule[] = [
     gap: '20m',
     threshold: { count: 8, lasting: '2m' },
     harmlessAtShutdown: true,
+    inExcerpt: TELLING_IF_REPEATED,
     severity: 'low',
     escalate: [{ severity: 'medium', lasting: '10m', outcome: 'ongoing' }],
     causes: [
@@ -130,6 +143,7 @@ export const CONTROLLERS: Rule[] = [
     advice: 'Raise its limits (`--kube-api-qps` and `--kube-api-burst`), or find why it makes so many requests.',
     match: [{ phrase: 'client-side throttling', capture: '(?:Waited for |delay=")(?<took>[^" ]{1,30})' }],
     threshold: { count: 10, lasting: '2m' },
+    inExcerpt: [{ severity: 'low', count: 8, lasting: '30s' }],
     severity: 'low',
     escalate: [{ severity: 'medium', lasting: '5m', took: '5s' }],
     examples: {
@@ -154,6 +168,7 @@ export const CONTROLLERS: Rule[] = [
     // An unschedulable pod is tried again every five minutes.
     gap: '6m',
     threshold: { count: 3, lasting: '5m' },
+    inExcerpt: TELLING,
     severity: 'low',
     escalate: [{ severity: 'medium', outcome: 'ongoing' }],
     recovery: [{ phrase: 'Successfully bound pod to node', regex: POD }],
@@ -181,6 +196,7 @@ export const CONTROLLERS: Rule[] = [
     match: [{ phrase: 'all Nodes are not-Ready' }],
     unresolvedAfter: '5m',
     symptom: true,
+    inExcerpt: [{ severity: 'low' }, { severity: 'medium', lasting: '1m' }],
     severity: 'high',
     recovery: [{ phrase: 'some Nodes are Ready' }],
     causes: causedBy(['cni-not-ready', 'node-heartbeat-failed', 'runtime-stuck'], 'Such a node is marked NotReady', {

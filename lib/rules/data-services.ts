@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { error, info } from './authoring.ts';
+import { error, info, TELLING } from './authoring.ts';
 
 /** The message broker and the database of OpenStack on Kubernetes. */
 export const DATA_SERVICES: Rule[] = [
@@ -48,6 +48,7 @@ export const DATA_SERVICES: Rule[] = [
     ],
     gap: '5m',
     threshold: { count: 4, lasting: '30s' },
+    inExcerpt: TELLING,
     severity: 'low',
     escalate: [{ severity: 'medium', lasting: '5m' }],
     causes: [
@@ -79,6 +80,7 @@ export const DATA_SERVICES: Rule[] = [
     // A node that leaves or joins passes through this state.
     unresolvedAfter: '5s',
     harmlessAtShutdown: true,
+    inExcerpt: [{ severity: 'medium' }],
     severity: 'high',
     escalate: [{ severity: 'critical', lasting: '1m' }],
     recovery: [{ phrase: 'New COMPONENT: primary = yes' }],

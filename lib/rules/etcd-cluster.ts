@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { causedBy, DEATHS, error, fatal, info, warn } from './authoring.ts';
+import { causedBy, DEATHS, error, fatal, info, TELLING, TELLING_IF_REPEATED, warn } from './authoring.ts';
 
 const MEMBERS = '`etcdctl member list -w table`';
 /** A member's id, in zap's fields and in capnslog's sentences. */
@@ -25,7 +25,12 @@ export const ETCD_CLUSTER: Rule[] = [
         ],
         regex: PEER,
       },
-      { phrase: 'TCP streaming connection with', regex: ['lost (?:the )?TCP', PEER], role: 'supporting' },
+      {
+        phrase: 'TCP streaming connection with',
+        regex: ['lost (?:the )?TCP', PEER],
+        unless: 'context canceled',
+        role: 'echo',
+      },
     ],
     shared: true,
     harmlessAtStartup: '1m',
@@ -49,8 +54,9 @@ export const ETCD_CLUSTER: Rule[] = [
         ),
         warn('health check for peer 91bc3c398fb3c146 could not connect: i/o timeout', '91bc3c398fb3c146'),
         info('peer 91bc3c398fb3c146 became inactive (message send to peer failed)'),
+        warn('"lost TCP streaming connection with remote peer" remote-peer-id="91bc3c398fb3c146" error="EOF"'),
       ],
-      ignores: [warn('"lost TCP streaming connection with remote peer" remote-peer-id="91bc3c398fb3c146" error="EOF"')],
+      ignores: [warn('"closed TCP streaming connection with remote peer" remote-peer-id="91bc3c398fb3c146"')],
       recovers: [info('"peer became active" peer-id="91bc3c398fb3c146"'), info('peer 91bc3c398fb3c146 became active')],
     },
   },
@@ -70,6 +76,7 @@ export const ETCD_CLUSTER: Rule[] = [
     threshold: { count: 3, lasting: '5s' },
     harmlessAtStartup: '30s',
     harmlessAtShutdown: true,
+    inExcerpt: TELLING_IF_REPEATED,
     severity: 'high',
     escalate: [{ severity: 'critical', lasting: '30s' }],
     recovery: [{ phrase: 'elected leader' }],
@@ -129,6 +136,7 @@ export const ETCD_CLUSTER: Rule[] = [
     match: [{ phrase: 'failed to send out heartbeat on time' }],
     gap: '5m',
     threshold: { count: 5 },
+    inExcerpt: TELLING,
     severity: 'low',
     escalate: [{ severity: 'medium', count: 30 }],
     causes: [{ rule: 'etcd-slow-disk', reason: 'The leader sends heartbeats between its syncs' }],
@@ -147,6 +155,7 @@ export const ETCD_CLUSTER: Rule[] = [
     match: [{ phrase: 'dropped internal Raft message' }],
     threshold: { count: 10 },
     harmlessAtShutdown: true,
+    inExcerpt: TELLING,
     severity: 'low',
     escalate: [{ severity: 'medium', lasting: '30s' }],
     causes: causedBy(['etcd-member-down', 'etcd-slow-disk'], 'Messages pile up for a peer that does not take them'),
@@ -166,6 +175,7 @@ export const ETCD_CLUSTER: Rule[] = [
     match: [{ phrase: ['prober found high clock drift', 'the clock difference against peer'] }],
     gap: '5m',
     threshold: { count: 3, lasting: '1m' },
+    inExcerpt: TELLING,
     severity: 'medium',
     examples: {
       fires: [warn('"prober found high clock drift" remote-peer-id="91bc3c398fb3c146" clock-drift="4.2s"')],

@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { apiTrouble, causedBy, DEATHS, error, fatal, info, warn } from './authoring.ts';
+import { apiTrouble, causedBy, DEATHS, error, fatal, info, TELLING, TELLING_IF_REPEATED, warn } from './authoring.ts';
 
 const SANDBOX = 'failed to setup network for sandbox "5d1c": plugin type="cilium-cni" failed (add): ';
 
@@ -17,11 +17,16 @@ export const NETWORK: Rule[] = [
     groupBy: 'node',
     match: [{ phrase: ['Container runtime network not ready', 'cni plugin not initialized', 'NetworkPluginNotReady'] }],
     threshold: { count: 4, lasting: '3m' },
+    inExcerpt: [
+      { severity: 'low', count: 3, lasting: '10s' },
+      { severity: 'medium', count: 4, lasting: '1m' },
+    ],
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '10m' },
       { severity: 'high', outcome: 'ongoing' },
     ],
+    recovery: [{ phrase: ['as it just became ready', '"NodeReady"'] }],
     causes: causedBy(['cilium-agent-down', 'image-pull-failed'], "The CNI's agent writes the configuration", {
       same: 'node',
       late: '0s',
@@ -31,6 +36,7 @@ export const NETWORK: Rule[] = [
         error('"Container runtime network not ready" networkReady="NetworkReady=false reason:NetworkPluginNotReady"'),
       ],
       ignores: [info('Start cni network conf syncer for default')],
+      recovers: [info('"Fast updating node status as it just became ready"')],
     },
   },
   {
@@ -54,6 +60,7 @@ export const NETWORK: Rule[] = [
     gap: '2m',
     symptom: true,
     threshold: { count: 3, lasting: '20s' },
+    inExcerpt: TELLING,
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '1m' },
@@ -107,6 +114,7 @@ export const NETWORK: Rule[] = [
     gap: '2m',
     threshold: { count: 3, lasting: '30s' },
     harmlessAtStartup: '2m',
+    inExcerpt: TELLING,
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '1m' },
@@ -134,6 +142,7 @@ export const NETWORK: Rule[] = [
     ],
     gap: '2m',
     threshold: { count: 3, lasting: '20s' },
+    inExcerpt: TELLING,
     severity: 'medium',
     examples: {
       fires: [
@@ -176,6 +185,7 @@ export const NETWORK: Rule[] = [
     ],
     gap: '2m',
     threshold: { count: 10, lasting: '20s' },
+    inExcerpt: TELLING,
     severity: 'medium',
     causes: [{ rule: 'conntrack-full', reason: 'A full table drops queries', same: 'node' }],
     examples: {
@@ -197,8 +207,12 @@ export const NETWORK: Rule[] = [
     match: [{ phrase: ['plugin/ready: Still waiting on', 'plugin/ready: Plugins not ready'] }],
     symptom: true,
     threshold: { count: 4, lasting: '1m' },
-    severity: 'medium',
-    escalate: [{ severity: 'high', outcome: 'ongoing' }],
+    inExcerpt: TELLING_IF_REPEATED,
+    severity: 'low',
+    escalate: [
+      { severity: 'medium', lasting: '3m' },
+      { severity: 'high', outcome: 'ongoing' },
+    ],
     causes: apiTrouble('CoreDNS reads services from the API', { late: '40s' }),
     examples: {
       fires: [

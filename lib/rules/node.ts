@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { apiTrouble, causedBy, error, info, warn } from './authoring.ts';
+import { apiTrouble, causedBy, error, info, TELLING, warn } from './authoring.ts';
 
 /** The kubelet, the runtime and the kernel of one node. */
 export const NODE: Rule[] = [
@@ -40,8 +40,12 @@ export const NODE: Rule[] = [
     symptom: true,
     threshold: { count: 3, lasting: '20s' },
     harmlessAtStartup: '1m',
-    severity: 'medium',
-    escalate: [{ severity: 'high', lasting: '2m' }],
+    inExcerpt: TELLING,
+    severity: 'low',
+    escalate: [
+      { severity: 'medium', lasting: '45s' },
+      { severity: 'high', lasting: '2m' },
+    ],
     causes: apiTrouble('A heartbeat is a write to the API', { within: '1m' }),
     examples: {
       fires: [error('"Error updating node status, will retry" err="error getting node \\"a\\": EOF"')],

@@ -1,5 +1,5 @@
 import type { MessageExample, Noise } from '../model/rule.ts';
-import { error, info, warn } from './authoring.ts';
+import { error, info, TEST_POD, warn } from './authoring.ts';
 
 function noise(id: string, reason: string, match: Noise['match'], ...fires: MessageExample[]): Noise {
   return { id, reason, match, examples: { fires } };
@@ -55,6 +55,8 @@ export const NOISE: readonly Noise[] = [
           'No files matching import glob pattern',
           'v1 Endpoints is deprecated',
           'Use of insecure cipher',
+          'Nameserver limits were exceeded',
+          'configuration may be incomplete or incorrect',
         ],
       },
     ],
@@ -80,6 +82,7 @@ export const NOISE: readonly Noise[] = [
           'Unable to remove old endpoints from kubernetes service',
         ],
       },
+      { phrase: 'Failed creating a mirror pod', regex: 'already exists' },
       {
         phrase: ['Failed to ensure lease exists', 'while syncing ConfigMap'],
         regex: String.raw`namespaces \\*"kube-[\w-]+\\*" not found`,
@@ -100,6 +103,7 @@ export const NOISE: readonly Noise[] = [
           'client unexpectedly closed TCP connection',
         ],
       },
+      { phrase: 'unable to encode watch object', regex: 'stream closed|client disconnected|connection reset by peer' },
       { phrase: 'createTransport failed', regex: 'canceled' },
       { phrase: ['rejected connection', 'TLS handshake error'], regex: String.raw`\bEOF\b|connection reset by peer` },
     ],
@@ -116,8 +120,8 @@ export const NOISE: readonly Noise[] = [
   noise(
     'unsent-response',
     'A response was ready after its request had ended. The request itself is counted as a timeout.',
-    [{ phrase: ['http: Handler timeout', 'FinishRequest: post-timeout'] }],
-    error('apiserver was unable to write a JSON response: http: Handler timeout'),
+    [{ phrase: 'FinishRequest: post-timeout' }],
+    error('FinishRequest: post-timeout activity - time-elapsed: 3ms, panicked: false, err: <nil>'),
   ),
   noise(
     'watch-expired',
@@ -148,6 +152,24 @@ export const NOISE: readonly Noise[] = [
       },
     ],
     info('"shim disconnected" id="5d1c"'),
+  ),
+  noise(
+    'flexvolume-probe',
+    'The kubelet tries a FlexVolume driver that is not installed yet, as with Calico at each start.',
+    [{ phrase: ['Error dynamically probing plugins', 'Failed to unmarshal output for command: init'] }],
+    error('Failed to unmarshal output for command: init, output: "", error: unexpected end of JSON input'),
+  ),
+  noise(
+    'stats-not-ready',
+    'cAdvisor has no sample yet of a container or file system that is new.',
+    [{ phrase: ['unable to find data in memory cache', 'invalid capacity 0 on image filesystem'] }],
+    error('"Partial failure issuing cadvisor.ContainerInfoV2" err="RecentStats: unable to find data in memory cache"'),
+  ),
+  noise(
+    'test-image',
+    'End-to-end tests, in namespaces named e2e-*, ask for missing images on purpose.',
+    [{ phrase: 'Back-off pulling image', regex: TEST_POD }],
+    error('"Error syncing pod, skipping" pod="e2e-images-7/web" err="Back-off pulling image"'),
   ),
   noise(
     'hubble-backlog',

@@ -73,10 +73,16 @@ export const UNKNOWN: Rule[] = [
         level: 'error',
         format: ['klog', 'klog-json'],
         regex: '^"command failed" err=',
+        capture: ' err="(?<subject>[^":\\d]{8,100})[":]',
         unless: NOT_A_CRASH,
       },
       {
-        phrase: ['problem running manager', 'Error starting controllers', 'Error building controller context'],
+        phrase: [
+          'problem running manager',
+          'Error starting controllers',
+          'Error building controller context',
+          'Failed to start ContainerManager',
+        ],
         level: 'error',
         unless: NOT_A_CRASH,
       },
@@ -90,7 +96,7 @@ export const UNKNOWN: Rule[] = [
     examples: {
       fires: [
         fatal('cannot open the ledger'),
-        error('"command failed" err="invalid configuration: no server found"'),
+        error('"command failed" err="invalid configuration: no server found"', 'invalid configuration'),
         error('"problem running manager" err="address already in use"'),
         error('"error executing command" err="no such flag" logger="cert-manager"'),
       ],

@@ -1,5 +1,5 @@
 import type { Rule } from '../model/rule.ts';
-import { causedBy, error, info, POD, warn } from './authoring.ts';
+import { causedBy, error, info, POD, TELLING, TEST_POD, warn } from './authoring.ts';
 
 const DESCRIBE = '`kubectl -n {namespace} describe pod {name}`';
 const SYNC = '"Error syncing pod, skipping" pod="shop/web-0" err=';
@@ -68,6 +68,7 @@ export const WORKLOADS: Rule[] = [
       {
         phrase: 'Back-off pulling image',
         regex: String.raw`pulling image \\*"(?<subject>[^"\\]{1,300})`,
+        unless: TEST_POD,
         role: 'echo',
       },
       {
@@ -77,6 +78,7 @@ export const WORKLOADS: Rule[] = [
       },
     ],
     gap: '6m',
+    inExcerpt: TELLING,
     severity: 'low',
     escalate: [
       { severity: 'medium', lasting: '1m' },
@@ -95,7 +97,10 @@ export const WORKLOADS: Rule[] = [
         ),
         error('"PullImage from image service failed" err="manifest unknown" image="registry.example.com/web:9"'),
       ],
-      ignores: [error('failed to pull and unpack image "registry.example.com/web:9": context canceled')],
+      ignores: [
+        error('failed to pull and unpack image "registry.example.com/web:9": context canceled'),
+        error('"Error syncing pod, skipping" pod="e2e-images-7/web" err="Back-off pulling image \\"invalid\\""'),
+      ],
       recovers: [info('PullImage "registry.example.com/web:9" returns image reference "sha256:5d1c"')],
     },
   },
@@ -113,6 +118,7 @@ export const WORKLOADS: Rule[] = [
       },
     ],
     gap: '6m',
+    inExcerpt: TELLING,
     severity: 'low',
     escalate: [{ severity: 'medium', count: 3, lasting: '20s' }],
     causes: causedBy(['disk-full', 'too-many-open-files', 'filesystem-read-only'], 'The node had run out', {
@@ -142,8 +148,9 @@ export const WORKLOADS: Rule[] = [
     gap: '5m',
     symptom: true,
     threshold: { count: 4, lasting: '1m' },
+    inExcerpt: [{ severity: 'low', count: 3, lasting: '10s' }],
     severity: 'low',
-    escalate: [{ severity: 'medium', lasting: '5m', outcome: 'ongoing' }],
+    escalate: [{ severity: 'medium', count: 20, lasting: '5m', outcome: 'ongoing' }],
     causes: [{ rule: 'runtime-stuck', reason: 'Probes run through the runtime', same: 'node' }],
     examples: {
       fires: [
@@ -174,6 +181,7 @@ export const WORKLOADS: Rule[] = [
       },
     ],
     gap: '5m',
+    inExcerpt: [{ severity: 'medium' }],
     severity: 'low',
     escalate: [{ severity: 'medium', lasting: '2m' }],
     examples: {
@@ -192,7 +200,7 @@ export const WORKLOADS: Rule[] = [
     summary: '{subject} {was|were} killed for lack of memory',
     explanation: "The kernel killed it because its container reached its memory limit, or the node's memory ran out.",
     advice:
-      '"Memory cgroup" in the line means the limit: compare it with `kubectl top pod --containers -A`. Otherwise the node is overcommitted.',
+      '"Memory cgroup" in the line means the limit: compare it with `kubectl top pod --containers -A`. Otherwise the node is overcommitted. `kubectl get pods -A -o custom-columns=:.metadata.uid,:.metadata.name` names a pod by its UID.',
     match: [
       { phrase: 'oom-kill:constraint', regex: ',task=(?<subject>(?<component>[^,]{1,32})),pid=' },
       // One line for each process in the container, and all that older kernels print.
@@ -201,12 +209,14 @@ export const WORKLOADS: Rule[] = [
         regex: String.raw`Killed process \d+ \((?<subject>(?<component>[^)]{1,32}))\).{0,20} total-vm:`,
         role: 'echo',
       },
-      { phrase: 'TaskOOM event', regex: 'container_?id:"?(?<subject>[0-9a-f]{12})' },
+      { phrase: 'TaskOOM event', regex: 'container_?id:"?(?<subject>[0-9a-f]{12})', role: 'echo' },
       { phrase: 'Sending SIGKILL to cgroup', regex: ['OOMController', '/(?<subject>pod[0-9a-f-]{36})'] },
       {
         phrase: ['"OOMKilled"', 'reason:OOMKilled', 'reason=OOMKilled', 'reason: OOMKilled'],
         regex: [String.raw`reason\\*"?[:=] ?\\*"?OOMKilled`, POD],
+        capture: CONTAINER,
       },
+      { phrase: 'was OOMKilled', capture: [POD, CONTAINER] },
     ],
     gap: '30m',
     killed: true,
@@ -220,6 +230,7 @@ export const WORKLOADS: Rule[] = [
           '[talos] Sending SIGKILL to cgroup {"controller": "runtime.OOMController", "cgroup": "/kubepods/pod5d1c0e77-a2b9-4f03-8c11-0123456789ab"}',
         ),
         info('"Container exited" pod="shop/web-0" reason="OOMKilled"', 'shop/web-0'),
+        info('"Container was OOMKilled" pod="shop/web-0" containerName="app"', 'shop/web-0/app'),
       ],
       ignores: [info('"Container state" OOMKilled=false'), info('Killed process 4121 after its grace period')],
     },

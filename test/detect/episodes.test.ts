@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { fingerprintOf } from '../../lib/detect/fingerprint.ts';
-import { diagnosisOf, every, SAYS, timeAt } from './scene.ts';
+import { busy, diagnosisOf, every, SAYS, timeAt } from './scene.ts';
 
 const apiserver = (...lines) => diagnosisOf({ 'kube-apiserver': lines });
 
@@ -44,6 +44,7 @@ describe('episodes', () => {
       etcd: [...every(10, 0, 300, 'warn', apply('120ms')), ...every(1, 200, 220, 'warn', apply('3s'))],
     });
     expect([root.start, root.count]).toEqual([timeAt(200), 21 + 3]);
+    expect(incidents.map(({ title }) => title)).toEqual(['Slow etcd requests', 'Slow etcd requests, each under 1 s']);
     expect(new Set(incidents.map(({ fingerprint }) => fingerprint)).size).toBe(2);
   });
 
@@ -55,9 +56,35 @@ describe('episodes', () => {
     expect(incidents).toMatchObject([{ subject: 'java', count: 1, outcome: 'fatal' }]);
   });
 
+  it("count the runtime's word on an OOM kill with the kernel's, which names the program", async () => {
+    const runtime = (seconds) => [[seconds, 'info', 'TaskOOM event container_id:"5d1c0e77a2b94f03"']];
+    const kernel = [[1, 'info', 'oom-kill:constraint=CONSTRAINT_MEMCG,task=java,pid=7']];
+    const { incidents } = await diagnosisOf({ kernel, containerd: runtime(0) });
+    expect(incidents).toMatchObject([{ subject: 'java', component: 'java', count: 1 }]);
+    const { verdict } = await diagnosisOf({ kernel, containerd: runtime(600) });
+    expect(verdict.headline).toContain('separately, the container 5d1c0e77a2b9 was killed');
+  });
+
+  it('that come again are counted in the headline, which names a pod by its UID', async () => {
+    const uid = '5d1c0e77-a2b9-4f03-8c11-0123456789ab';
+    const kill = `Sending SIGKILL to cgroup {"controller": "runtime.OOMController", "cgroup": "/kubepods/pod${uid}"}`;
+    const { verdict } = await diagnosisOf({ kernel: every(3600, 0, 7200, 'warn', kill) });
+    expect(verdict.headline).toBe(
+      `The pod with UID ${uid} was killed for lack of memory at 10:00:00 (one of 3 such incidents).`,
+    );
+  });
+
+  it('are dated "at or before" when their log was rotated after the effects began', async () => {
+    const { verdict } = await diagnosisOf({
+      etcd: every(2, 100, 120, 'warn', SAYS.slowDisk),
+      'kube-apiserver': every(5, 20, 120, 'warn', SAYS.etcdTimeout),
+    });
+    expect(verdict.headline).toContain("etcd's disk became slow at or before 10:01:40");
+  });
+
   it('need no times, but then have no outcome', async () => {
     const line = '[ERROR] plugin/errors: 2 example.com. A: read udp 192.0.2.7:1->198.51.100.53:53: i/o timeout\n';
-    expect((await diagnosisOf({ coredns: line.repeat(12) })).incidents).toEqual([]);
+    expect((await diagnosisOf({ coredns: line.repeat(12), kubelet: busy(60) })).incidents).toEqual([]);
     const { root, verdict } = await diagnosisOf({ coredns: line.repeat(30) });
     expect(root).toMatchObject({ rule: 'dns-upstream-failing', start: null, outcome: 'unknown' });
     expect(verdict.headline).toBe('CoreDNS could not reach its upstream resolvers.');
@@ -66,6 +93,14 @@ describe('episodes', () => {
 
 describe('outcome and severity', () => {
   const failing = every(2, 0, 30, 'warn', SAYS.webhook('closed'));
+
+  it('is not ongoing where a quiet reporter stopped repeating it long before the other logs end', async () => {
+    const coredns = every(10, 10, 100, 'info', 'plugin/ready: Still waiting on: "kubernetes"');
+    const until = async (end) =>
+      (await diagnosisOf({ coredns, kubelet: [[0, 'info', SAYS.started], ...busy(end)] })).brief;
+    expect(await until(105)).toEqual(['dns-not-ready high ongoing']);
+    expect(await until(900)).toEqual(['dns-not-ready low unknown']);
+  });
 
   it('is ongoing at the end of the log, and recovered well before it', async () => {
     expect((await apiserver(...failing, [35, 'info', SAYS.tick])).brief).toEqual([

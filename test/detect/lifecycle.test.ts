@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { diagnosisOf, every, logOf, lostLease, SAYS, timeAt } from './scene.ts';
+import { busy, diagnosisOf, every, logOf, lostLease, SAYS, timeAt } from './scene.ts';
 
 const scheduler = (...lines) => diagnosisOf({ 'kube-scheduler': [[0, 'info', SAYS.started], ...lines] });
 const PANIC = 'panic: boom\n\ngoroutine 1 [running]:\nmain.main()\n\t/src/main.go:3 +0x1\n';
@@ -26,7 +26,7 @@ describe('noise in context', () => {
 
   it('does not persist merely by coming in two bursts', async () => {
     const bursts = [100, 160].flatMap((from) => every(0.1, from, from + 2, 'error', SAYS.forbidden));
-    expect((await scheduler(...bursts)).incidents).toEqual([]);
+    expect((await scheduler(...busy(162), ...bursts)).incidents).toEqual([]);
   });
 
   it('at boot does not move the start of a fault soon after', async () => {

@@ -63,6 +63,9 @@ export const SAYS = {
     `Failed calling webhook, failing ${mode} ${name}: failed calling webhook "${name}": Post "https://policy.shop.svc/": EOF`,
 };
 
+/** Enough ordinary records that the input is a log, and not an excerpt. */
+export const busy = (until) => every(until / 120, 0, until, 'info', SAYS.tick);
+
 export const lostLease = (name, seconds) => [
   [seconds - 5, 'error', `Failed to update lock: Put "${leaseUrl(name)}": context deadline exceeded`],
   [seconds, 'info', `failed to renew lease kube-system/${name}: context deadline exceeded`],

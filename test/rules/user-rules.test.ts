@@ -127,6 +127,11 @@ describe('overrides and noise', () => {
     });
   });
 
+  it('that mute are owned up to in a healthy verdict', async () => {
+    const { verdict } = await withRules(override('mute: true'), logs);
+    expect(verdict.headline).toContain('apart from 1 muted incident');
+  });
+
   it('expire by `asOf` where that is given, however old the input', async () => {
     const options = { source: { uploadedAt: '2026-01-05T00:00:00.000Z' }, asOf: new Date('2026-02-02') };
     const { verdict } = await withRules(override('severity: low, expires: 2026-02-01'), logs, options);
