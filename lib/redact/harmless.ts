@@ -39,7 +39,7 @@ function isProse({ before, key, separator, quoted, value }: Pair, after: string)
   const goesOn = after.startsWith(' ');
   if (goesOn && /^[a-z][a-z0-9/]{0,14}:$/.test(value)) return true;
   if (STARTS_AN_ERROR.test(value) || (/^secrets?$/.test(value) && /^ \\*"/.test(after))) return true;
-  return goesOn && !PASSWORD_KEY.test(key) && /[ /]$/.test(before) && WORD.test(value);
+  return goesOn && !PASSWORD_KEY.test(key) && !/[^ ]key$/i.test(key) && /[ /]$/.test(before) && WORD.test(value);
 }
 
 /** Whether the value is something that a reader needs and that gives nothing away. `after` is the text that follows. */

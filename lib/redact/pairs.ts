@@ -4,7 +4,7 @@ import { MARK } from './mark.ts';
 /** How the name of a secret ends. `secretName` and `token-file` do not, so their values stay. */
 const SECRET_KEY = new RegExp(
   [
-    'pass(?:word|wd|phrase|code)|pwd|(?<!by|com|sur)pass|identified by',
+    String.raw`pass(?:word|wd|phrase|code)\d?|pwd|(?<!by|com|sur)pass|identified by`,
     'secret|token|credentials?|authorization|auth|cookie|signature|sig|dockerconfigjson|dockercfg',
     '(?:api|access|account|secret|private|signing|encryption|master|license|shared|certificate|tls)[_. -]?key|key-?data',
   ].join('|'),
@@ -14,6 +14,9 @@ const SECRET_KEY = new RegExp(
 /** In every such name, and four times as fast to search for. */
 const KEY_HINT = /pass|pwd|identified|secret|token|credent|auth|cookie|sig|dockerc|key/i;
 
+/** What may follow it in the name of a secret still, as in `SECRET_KEY_BASE`. */
+const KEY_SUFFIX = '(?:[_-]?(?:value|hash|base|plain(?:text)?|confirm(?:ation)?|new|old))?';
+
 const QUOTE = String.raw`(?:\\{0,15}["'])`;
 const SEPARATORS = [
   // The name and the value of an environment variable, as a pod's spec has them.
@@ -21,12 +24,12 @@ const SEPARATORS = [
   String.raw`${QUOTE}?(?: {0,8}(?:=>|:=|=|:(?!:)) {0,8}|%3D|\\u003d)`,
   // A flag and its argument, in a command line or in a list.
   String.raw`(?<=(?<![\w-])--?[\w-]{1,60})(?:${QUOTE}, ?| )(?!${QUOTE}?-)`,
-  `(?<=password|identified by) (?=${QUOTE})`,
+  `(?<=password|identified by)(?: is| was)? (?=${QUOTE})`,
   String.raw`(?<=<[\w:-]{1,60})>`,
 ];
 const SCHEME = '(?:bearer|basic|token|negotiate) ';
 const PAIR = new RegExp(
-  String.raw`(${SECRET_KEY.source})(${SEPARATORS.join('|')})(?:\[(?!REDACTED\]))?(?:[ub]?(${QUOTE}))?(?:${SCHEME})?`,
+  String.raw`(${SECRET_KEY.source})${KEY_SUFFIX}(${SEPARATORS.join('|')})(?:\[(?!REDACTED\]))?(?:[ub]?(${QUOTE}))?(?:${SCHEME})?`,
   'gi',
 );
 

@@ -59,9 +59,15 @@ export const SHAPES: readonly Shape[] = [
   },
   {
     // A key that was printed line by line, each line a record.
-    hint: /(?:^|\n)[A-Za-z0-9+/]{64}/,
-    pattern: /^[A-Za-z0-9+/]{64,76}(?=\r?$)/gm,
+    hint: /(?:^|\n|\d\] |[:=] ?")[A-Za-z0-9+/]{64}/,
+    pattern: /(?:^|(?<=\d\] |"(?:msg|message)": ?"|msg=")(?!\/))[A-Za-z0-9+/]{64,76}(?=\r?$|")/gm,
     replace: wholeIf(isMixedBase64),
+  },
+  {
+    // A manifest that a script printed. Its kind comes after its data, in a record of its own.
+    hint: /[dD]ata:\r?\n/,
+    pattern: /^(( {0,16})(?:data|stringData):\r?\n\2 +)[^\n]*(?:\n\2 [^\n]*)*/gm,
+    replace: afterPrefix,
   },
   {
     // A whole PEM file in base64, as in kubeconfigs and Secrets.
@@ -77,7 +83,7 @@ export const SHAPES: readonly Shape[] = [
   {
     // A password with a slash in it, which a port and a path are not.
     hint: /@/,
-    pattern: /(:\/\/[\w.%-]{1,64}:)(?!\d*[/,;)]|\[REDACTED\])[^\s"@]{1,128}(?=@[\w[])/g,
+    pattern: /(:\/\/[\w.%-]{1,64}:)(?!\d*[/,;)]|\[REDACTED\])[^\s"@]{1,128}(?:@[^\s"@,/]{1,64})?(?=@[\w[])/g,
     replace: afterPrefix,
   },
   {

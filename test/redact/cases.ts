@@ -75,6 +75,13 @@ export const SECRETS = [
   `client-key-data: «${base64('made up')}»`,
   `blob «${base64(`${begin}\n${keyLine}`)}»`,
   `{"auths":{"r.example.com":{"auth":"«${base64('ann:made-up-pw')}»"}}}`,
+  'password1=«made-up» SECRET_KEY_BASE=«made-up» passwordValue=«made-up» password_hash=«made-up»',
+  'the password is "«made up»"',
+  'using apikey: «swordfish» for the call',
+  'postgres://ann:«ma/de@up»@db.example.com/shop',
+  `I0304 10:00:00.000000 1 a.go:1] «${keyLine}»`,
+  `{"level":"info","msg":"«${keyLine}»"}`,
+  'data:\n  «url: bWFkZQ==\n  dsn: dXA=»\nkind: Secret',
   '{"kind":"Secret","data":{«"url":"bWFkZQ=="»},"type":"Opaque"}',
 ];
 
