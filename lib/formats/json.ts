@@ -5,6 +5,7 @@ import { type Decoded, type Format, type Header, plainMessage } from './format.t
 import { CALLER_KEY, LEVEL_KEY, MESSAGE_KEY, roleOfKeyAt, TIME_KEY, VERBOSITY_KEY } from './keys.ts';
 import { levelAt } from './level-names.ts';
 import type { Line } from './line.ts';
+import { hasRoundedNumber, mendedObjectOf } from './mended-json.ts';
 import { closingQuoteAt } from './quoted.ts';
 import { jsonObjectOf, readTimeValue, splitHeaderKeys } from './structured.ts';
 
@@ -80,8 +81,10 @@ function scan({ bytes, start, end }: Line, header: Header): boolean {
 }
 
 function decode(body: string): Decoded {
-  const pairs = jsonObjectOf(body);
-  return pairs ? splitHeaderKeys(pairs, body) : plainMessage(body);
+  const pairs = jsonObjectOf(body) ?? mendedObjectOf(body);
+  if (!pairs) return plainMessage(body);
+  const decoded = splitHeaderKeys(pairs, body);
+  return hasRoundedNumber(decoded.fields) ? splitHeaderKeys(mendedObjectOf(body) ?? pairs, body) : decoded;
 }
 
 /** Any JSON lines. Its scanner also tells the two dialects below. */

@@ -4,6 +4,7 @@ import { readWrittenTime } from '../time/written-time.ts';
 import { type Format, type Header, plainMessage } from './format.ts';
 import { levelNamed } from './level-names.ts';
 import type { Line } from './line.ts';
+import { endOfOrigin } from './origin.ts';
 
 /** How many tokens of a header may stand before its time, and between the time and the level. */
 const MOST_TOKENS = 5;
@@ -13,6 +14,8 @@ const PROSE = /^[A-Za-z][a-z]*[.:]?$/;
 const MAY_BE_TIME = /^(?:\d|[A-Z][a-z]{2}$)/;
 const HAS_CLOCK = /\d[:.]\d\d?[:.]\d|^\d{6} +\d{6} /;
 const SEPARATORS = /[\s|\]),:]*(?:- )?/y;
+/** A table's row: a serial number, a few columns that are no sentence, and epoch seconds. */
+const ROW = /^(\d+(?: (?!(?:at|by|in|is|of|on|to|since|until|after|before) )\S+){2,4} )1\d{9} /;
 const LETTERS: Record<string, LevelRank> = { V: DEBUG, D: DEBUG, I: INFO, W: WARN, E: ERROR, F: FATAL };
 
 /** A level stands out from prose by its capitals, its brackets or its column. "Error reading x" states none. */
@@ -20,7 +23,7 @@ function levelOfToken(head: string, start: number, token: string, afterTime: boo
   const word = token.replace(/^level=|:.*/g, '');
   if (word.length === 1) return afterTime && head[start + 1] === ' ' ? (LETTERS[word] ?? UNKNOWN) : UNKNOWN;
   const after = head.slice(start + token.length, start + token.length + 2);
-  const isBracketed = head[start - 1] === '[' && /^ ?\]/.test(after);
+  const isBracketed = /\[ ?$/.test(head.slice(Math.max(0, start - 2), start)) && /^ ?\]/.test(after);
   if (isBracketed) return levelNamed(token.slice(token.lastIndexOf(':') + 1));
   const isColumn = afterTime && (token.endsWith(':') || /^(?: {2}|\t| ?\|)/.test(after));
   const standsOut = word === word.toUpperCase() || isColumn || token.startsWith('level=');
@@ -42,6 +45,9 @@ function scan(line: Line, header: Header): boolean {
   const head = line.head();
   let headerEnd = 0;
   let at = 0;
+  let isLetterLevel = false;
+  const columns = ROW.exec(head)?.[1];
+  if (columns) at = headerEnd = readEpoch(line.bytes, line.start + columns.length, line.end, header.stamp) - line.start;
   for (let tokens = 0; tokens <= MOST_TOKENS; tokens++) {
     const hasTime = header.stamp.kind !== NO_TIME;
     if (hasTime && header.level !== UNKNOWN) break;
@@ -58,6 +64,7 @@ function scan(line: Line, header: Header): boolean {
       tokens = 0;
     } else if (level !== UNKNOWN) {
       header.level = level;
+      isLetterLevel = token.length === 1;
       // Python's default header, LEVEL:logger:message, is one token.
       headerEnd = head[start - 1] !== '[' && token.includes(':') ? start + token.indexOf(':') : at;
       // logrus on a terminal follows the level with the seconds since its start.
@@ -65,7 +72,9 @@ function scan(line: Line, header: Header): boolean {
     } else if (PROSE.test(token) && head[start - 1] !== '[') break;
   }
   SEPARATORS.lastIndex = headerEnd;
-  if (headerEnd > 0 && SEPARATORS.test(head)) header.bodyStart = header.messageStart = SEPARATORS.lastIndex;
+  if (headerEnd <= 0 || !SEPARATORS.test(head)) return true;
+  header.bodyStart = SEPARATORS.lastIndex;
+  header.messageStart = endOfOrigin(head, header.bodyStart, isLetterLevel);
   return true;
 }
 
@@ -100,6 +109,24 @@ export const text: Format = {
       level: 'unknown',
       message: '* Ready to accept connections',
       time: '2026-01-04T15:04:05.678Z',
+    },
+    {
+      line: '[2026/01/04 15:04:05] [ warn] [engine] chunk is late',
+      level: 'warn',
+      message: '[engine] chunk is late',
+      time: '2026-01-04T15:04:05.000Z',
+    },
+    {
+      line: '812 rack-4 fan speed 1767539045 too low',
+      level: 'unknown',
+      message: 'too low',
+      time: '2026-01-04T15:04:05.000Z',
+    },
+    {
+      line: '3 leases expire at 1767539045 or so',
+      level: 'unknown',
+      message: '3 leases expire at 1767539045 or so',
+      time: null,
     },
     { line: 'ERROR:root:no such user', level: 'error', message: 'root:no such user', time: null },
     { line: 'WARN[0012] cache is cold', level: 'warn', message: 'cache is cold', time: null },

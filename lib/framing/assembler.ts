@@ -10,7 +10,8 @@ import { LogClock } from '../time/log-clock.ts';
 import { isProvisional } from '../time/provisional.ts';
 import { NO_TIME } from '../time/stamp.ts';
 import { yearHintIn } from '../time/year-hint.ts';
-import { continues, EXCEPTION_LINE } from './continuation.ts';
+import { JSON_RECORD, TRACE_STEP } from './boundaries.ts';
+import { continues, EXCEPTION_LINE, hasPaddedLevel, isKeyLine, isOnlyPadded, opensKey } from './continuation.ts';
 import { FramedRecord } from './framed-record.ts';
 import type { LogSink, Tolls } from './log-sink.ts';
 import { RecordBuffer } from './record-buffer.ts';
@@ -18,7 +19,7 @@ import type { ReaderSettings } from './router.ts';
 import type { Wrapping } from './wrappers/wrapper.ts';
 
 /** stern, docker compose and CI runners put a label before each line. */
-const LABEL_BEFORE_KLOG = new RegExp(String.raw`^(?:[^\s"]{1,100} +){1,6}?(?=${KLOG_HEADER})`);
+const LABEL = new RegExp(String.raw`^(?:[^\s"]{1,100} +){1,6}?(?=${KLOG_HEADER}|${JSON_RECORD}|${TRACE_STEP})`);
 /** A record's lines are written at once, so their wrappers' times are this close. */
 const LONGEST_GAP_MS = 1500;
 
@@ -36,6 +37,7 @@ export class Assembler {
   private wrapperTime = Number.NaN;
   private wasIndented = false;
   private inTraceback = false;
+  private inKey = false;
 
   constructor(
     private readonly sink: LogSink,
@@ -53,8 +55,8 @@ export class Assembler {
   /** The line is not blank. */
   add(line: Line, wrapping: Wrapping): void {
     this.wrapper ??= wrapping.name;
-    const isIndented = line.isIndented();
-    if (isIndented ? this.takeIndented(line) : this.take(line, wrapping)) return;
+    const isIndented = line.isIndented() && (this.record.header.format === klog || !hasPaddedLevel(line));
+    if (isIndented ? this.takeIndented(line, wrapping) : this.take(line, wrapping)) return;
 
     this.flush();
     const { record } = this;
@@ -71,6 +73,7 @@ export class Assembler {
     this.wrapperTime = wrapping.stamp.kind === NO_TIME ? Number.NaN : wrapping.stamp.ms;
     this.wasIndented = isIndented;
     this.inTraceback = header.format === pythonTraceback;
+    this.inKey = false;
   }
 
   /** Takes note of a real time that the file states outside its records. */
@@ -95,16 +98,18 @@ export class Assembler {
   }
 
   /** Adds an indented line to the open record, or else scans it into `next`. */
-  private takeIndented(line: Line): boolean {
+  private takeIndented(line: Line, wrapping: Wrapping): boolean {
     const { format, stamp } = this.record.header;
     const isAfterRecord = this.isOpen && !this.wasIndented && (format !== text || stamp.kind !== NO_TIME);
+    const isBareText = format === text && stamp.kind === NO_TIME && this.record.header.level === UNKNOWN;
+    const standsAlone = isBareText && isOnlyPadded(line, wrapping.name === 'syslog' && !this.buffer.endsWith(':'));
     if (isAfterRecord && format.continuation !== 'none') return this.buffer.append(line);
 
     // A whole log may be indented, as when it is pasted into a report.
     const { bytes, start, end } = line;
     while (line.isIndented()) line.advance(1);
     if (scanKnownFormats(line, this.next)) return false;
-    if (this.isOpen && format.continuation !== 'none') {
+    if (this.isOpen && !standsAlone && format.continuation !== 'none') {
       if (!(this.wasIndented && line.startsWith('Trace['))) line.view(bytes, start, end);
       return this.buffer.append(line);
     }
@@ -129,9 +134,12 @@ export class Assembler {
       if (header.format === pythonTraceback) header.patternBytes = line.bytes.subarray(line.start, line.end);
       return this.buffer.append(line);
     }
-    const label = line.head().includes('] ') ? LABEL_BEFORE_KLOG.exec(line.head())?.[0] : undefined;
+    this.inKey = this.isOpen && (this.inKey || opensKey(this.record)) && isKeyLine(line);
+    if (this.inKey) return this.buffer.append(line);
+    const label = /\]:? | \{"/.test(line.head()) ? LABEL.exec(line.head())?.[0] : undefined;
     if (label) line.advance(label.length);
     if (label && scanKnownFormats(line, this.next)) return false;
+    if (label && this.isOpen && header.format === klog) return this.buffer.append(line);
 
     this.scanAsText(line);
     const isLater = wrapping.stamp.kind !== NO_TIME && wrapping.stamp.ms - this.wrapperTime > LONGEST_GAP_MS;

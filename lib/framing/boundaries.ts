@@ -8,16 +8,18 @@ import { COLOUR_CODE } from './colour.ts';
 /** No regex here looks further ahead. */
 export const LOOKAHEAD_BYTES = 512;
 
-const TRACE_STEP = String.raw`Trace\[\d{1,20}\]: {1,8}(?:---|\[)`;
-const JSON_RECORD = String.raw`\{"(?:level":"[a-z]{4,7}","ts"|ts"):`;
+export const TRACE_STEP = String.raw`Trace\[\d{1,20}\]: {1,8}(?:---|\[)`;
+export const JSON_RECORD = String.raw`\{"(?:level":"[a-z]{4,7}","ts"|ts"):`;
 const PANIC = String.raw`panic: .{1,400}goroutine \d{1,10} \[`;
 const KUBERNETES = new RegExp(
-  String.raw` (?=(?:${COLOUR_CODE})?${KLOG_HEADER}|${TRACE_STEP}|${JSON_RECORD}|${PANIC})|\}(?= {0,8}\{"[\w@])`,
+  String.raw` (?=(?:${COLOUR_CODE})?${KLOG_HEADER}|${TRACE_STEP}|${JSON_RECORD}|${PANIC})|\}(?= {0,8}\{ ?"[\w@])`,
   'g',
 );
 
 /** Wrappers come first, because their lines hold the others' headers too. */
 const KINDS = [
+  String.raw`<\d{1,3}>(?:1 (?:\d{4}-|- )|(?:${MONTH_NAMES}) )`,
+  String.raw`[A-Z][a-z]{2} ${DATE_TIME} \S{1,6} [\w.-]{1,64} [\w./@-]{1,64}(?:\[\d{1,10}\])?: `,
   String.raw`\[pod/[\w./-]{1,400}\] `,
   `${DATE_TIME} std(?:out|err) [FP]`,
   String.raw`\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}(?:Z|[+-][\d:]{5}) `,
@@ -25,13 +27,26 @@ const KINDS = [
   String.raw`${DATE_TIME}(?: [CEWNIDT] \| | \d{1,10} [A-Z[]| \[[a-z]{4,9}\] |[ \t][A-Z]{4,8}[ \t])|raft\d{4}/`,
   String.raw`time="\d{4}-`,
   'level=[a-z]{4,7} (?:msg|ts)=',
+  String.raw`\[(?:INFO|WARNING|ERROR)\] `,
+  String.raw`\[ {0,5}\d{1,10}\.\d{6}\] `,
 ]
   .map((header) => new RegExp(` (?=${header})`, 'g'))
   .concat(KUBERNETES);
 
+/** A message may list a few times, so a bare one counts only if it begins the text and comes back often. */
+const BARE_TIME = new RegExp(` (?=${DATE_TIME} )`, 'g');
+const STARTS_WITH_TIME = new RegExp(`^${DATE_TIME} `);
+const FEWEST_BARE_TIMES = 5;
+
+/** Where the newlines were deleted, and not turned into spaces. An escaped newline or a value's quote is no such place. */
+const GLUED_KLOG = new RegExp(String.raw`[^](?=${KLOG_HEADER}|${TRACE_STEP})(?<!\\n|=\\?")`, 'g');
+
 /** A Firehose delivery is a few huge JSON documents. Split into their events, it streams like lines. */
 const DELIVERY = /[[,](?= ?\{"(?:id|timestamp|message)": ?["\d])|\}(?= ?\{"messageType")/g;
 const DELIVERY_START = /^\{"messageType": ?"/;
+
+/** The items of a JSON array on one line all begin with the first one's key. */
+const ARRAY_START = /^\[ ?\{"([\w@]{1,32})":/;
 
 const STARTS_WITH_KLOG = new RegExp(`^${KLOG_HEADER}`);
 const PROBED_BYTES = 256 * 1024;
@@ -80,6 +95,13 @@ function quotesHeader(text: string): boolean {
   return (before.replace(/\\./g, '').split('"').length - 1) % 2 === 1;
 }
 
+/** For a line that begins with a klog header. */
+function klogBoundaryOf(text: string): RegExp | undefined {
+  const spaced = countLines(KUBERNETES, text);
+  if (countLines(GLUED_KLOG, text) > 2 * spaced) return GLUED_KLOG;
+  return spaced > 3 || (spaced > 1 && !quotesHeader(text)) ? KUBERNETES : undefined;
+}
+
 /**
  * The boundary by which to split a line, if it is a log that lost its newlines. `isSuspect` marks a file's first line,
  * and any line after a flattened one; other lines need more proof, since an ordinary record may quote a log.
@@ -87,13 +109,18 @@ function quotesHeader(text: string): boolean {
 export function boundaryOf(bytes: Buffer, start: number, end: number, isSuspect: boolean): RegExp | undefined {
   const text = bytes.toString('latin1', start, Math.min(end, start + PROBED_BYTES)).replace(/^\xef\xbb\xbf/, '');
   if (DELIVERY_START.test(text)) return DELIVERY;
+  const firstKey = isSuspect ? ARRAY_START.exec(text)?.[1] : undefined;
+  if (firstKey) return new RegExp(String.raw`(?:^\[|(?<=\}),)(?= ?\{"${firstKey}":)`, 'g');
   const isKlog = STARTS_WITH_KLOG.test(text);
   if (!isSuspect) return countLines(KUBERNETES, text) > 3 && !(isKlog && quotesHeader(text)) ? KUBERNETES : undefined;
 
-  if (isKlog || text.startsWith('{')) {
-    return nextBoundary(KUBERNETES, text, 0, text.charAt(0)) >= 0 ? KUBERNETES : undefined;
-  }
+  if (text.startsWith('{')) return nextBoundary(KUBERNETES, text, 0, '{') >= 0 ? KUBERNETES : undefined;
+  if (isKlog) return klogBoundaryOf(text);
   const counts = KINDS.map((regex) => countLines(regex, text));
   const most = Math.max(...counts);
+  const bareTimes = STARTS_WITH_TIME.test(text) ? countLines(BARE_TIME, text) : 0;
+  // A wrapper's lines may hold a time too, so only the last kind, which is no wrapper, gives way.
+  const hasOtherKind = counts.slice(0, -1).some((count) => count >= 3);
+  if (!hasOtherKind && bareTimes >= Math.max(most, FEWEST_BARE_TIMES)) return BARE_TIME;
   return most >= 3 ? KINDS[counts.indexOf(most)] : undefined;
 }

@@ -1,7 +1,9 @@
 import type { Header } from '../formats/format.ts';
 import type { Line } from '../formats/line.ts';
 import { UNKNOWN } from '../model/level.ts';
+import { DASH } from '../patterns/byte-classes.ts';
 import { NO_TIME } from '../time/stamp.ts';
+import type { FramedRecord } from './framed-record.ts';
 
 /** The unindented lines of Java's, Python's and Go's stack traces, and the last line of a printed structure. */
 const STACK_LINE =
@@ -13,6 +15,34 @@ const INTERRUPTION =
 
 /** The line that ends a Python traceback. */
 export const EXCEPTION_LINE = /^[A-Za-z_][\w.]*(?::|$)/;
+
+const KEY_START = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----$/;
+const KEY_LINE = /^(?:[A-Za-z0-9+/=]{1,76}|(?:Proc-Type|DEK-Info): \S+|-----END [A-Z ]{0,40}-----)$/;
+const KEY_TAIL_BYTES = 64;
+
+/** Whether the record so far ends in the line that opens a private key. Redaction needs such a key in one piece. */
+export function opensKey({ bytes, start, end }: FramedRecord): boolean {
+  return (
+    bytes[end - 1] === DASH && KEY_START.test(bytes.toString('latin1', Math.max(start, end - KEY_TAIL_BYTES), end))
+  );
+}
+
+export function isKeyLine(line: Line): boolean {
+  return KEY_LINE.test(line.head());
+}
+
+/** Spring Boot and Rust's tracing align levels to the right, so what follows the time may begin with a space. */
+export function hasPaddedLevel(line: Line): boolean {
+  return /^ (?:INFO|WARN) /.test(line.head());
+}
+
+/**
+ * Whether an indented line stands alone, though it follows a record of plain text. Programs pad a message with a space
+ * by mistake, and syslog gives each of a table's rows a header; a stack's frames are indented further, or by a tab.
+ */
+export function isOnlyPadded(line: Line, hasSyslogHeader: boolean): boolean {
+  return (hasSyslogHeader ? /^ +(?!at |File "|\.\.\. )\S/ : /^ (?!at )\S/).test(line.head());
+}
 
 /** Whether an unindented line of no known format, whose header is `own`, belongs to the record before it. */
 export function continues(record: Header, isStructured: boolean, line: Line, own: Header): boolean {

@@ -1,6 +1,7 @@
 import { skipReasonOfContent } from '../archive/not-a-log.ts';
 import type { MemberWriter } from '../archive/sink.ts';
 import { binaryKindOf, carriageReturnTranscoder, encodingOf, type Transcoder, utf16Transcoder } from './encoding.ts';
+import { holdsJsonRecords, JsonRecords } from './json-records.ts';
 import { type LineSink, LineSplitter } from './line-splitter.ts';
 import type { FileSink, Tolls } from './log-sink.ts';
 import { type ReaderSettings, Router } from './router.ts';
@@ -31,6 +32,7 @@ export class FileReader implements MemberWriter {
   private skipReason = 'no records';
   private transcoder: Transcoder | undefined;
   private router: Router | undefined;
+  private jsonRecords: JsonRecords | undefined;
   private splitter: LineSplitter | undefined;
 
   constructor(
@@ -47,6 +49,7 @@ export class FileReader implements MemberWriter {
     if (this.head) this.begin(this.head);
     if (this.transcoder) this.splitter?.push(this.transcoder());
     this.splitter?.end();
+    this.jsonRecords?.end();
     this.router?.end();
     this.sink.end(this.tolls, this.skipReason);
   }
@@ -80,10 +83,14 @@ export class FileReader implements MemberWriter {
     if (reason) this.skipReason = reason;
     if (reason && !DUMP_START.test(text)) return;
 
-    this.router = new Router(this.sink, this.settings, this.tolls, !reason && !DUMP_START.test(text));
+    const isDump = DUMP_START.test(text);
+    this.router = new Router(this.sink, this.settings, this.tolls, !isDump);
+    if (!isDump && holdsJsonRecords(text))
+      this.jsonRecords = new JsonRecords(this.router, text, this.settings.maxRecordBytes, this.tolls);
     if (encoding !== 'utf-8') this.transcoder = utf16Transcoder(encoding);
     else if (!text.includes('\n') && /\r./.test(text)) this.transcoder = carriageReturnTranscoder;
-    const lines = encoding === 'utf-8' ? this.router : withUtf16Offsets(this.router, head[0] === 0xef);
+    const next = this.jsonRecords ?? this.router;
+    const lines = encoding === 'utf-8' ? next : withUtf16Offsets(next, head[0] === 0xef);
     this.splitter = new LineSplitter(lines, this.tolls.nulBytes, this.settings.maxRecordBytes, this.tolls);
     for (const chunk of chunks) this.write(chunk);
   }

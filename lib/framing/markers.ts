@@ -11,7 +11,7 @@ export const DUMP_END = /==== END logs for container \S+ of pod \S+ ====$/;
 const ARROW_HEADING = /^(?:\* )?==> (.+?)(?: \[([\w :.-]*)\])? <==$/;
 const MINIKUBE_TABLES = /^(?:Audit|describe nodes|container status|kernel)$/;
 const NOTE =
-  /^(?:-- (?:Logs begin|Journal begins|Reboot|Boot \w+|No entries).* ?--$|Log file created at: |Running on machine: |Binary: Built with |Log line format: \[|\* ?$)/;
+  /^(?:\* )?(?:-- (?:Logs begin|Journal begins|Reboot|Boot \w+|No entries).* ?--$|Log file created at: |Running on machine: |Binary: Built with |Log line format: \[|\* ?$)/;
 
 const FIRST_BYTES = new Uint8Array(256);
 for (const byte of Buffer.from('=*-LRB')) FIRST_BYTES[byte] = 1;
@@ -19,7 +19,7 @@ for (const byte of Buffer.from('=*-LRB')) FIRST_BYTES[byte] = 1;
 export function markerOf(line: Line): Marker | undefined {
   if (line.start === line.end || !FIRST_BYTES[line.bytes[line.start] as number]) return undefined;
   const text = line.head().trimEnd();
-  if (NOTE.test(text)) return { kind: 'note', time: preambleTimeOf(text) };
+  if (NOTE.test(text)) return { kind: 'note', time: preambleTimeOf(text.replace(/^\* /, '')) };
   if (text.startsWith('==== END') && DUMP_END.test(text)) return { kind: 'heading', section: undefined };
 
   const [, container, namespace, pod] = DUMP_START.exec(text) ?? [];

@@ -23,9 +23,9 @@ const CALLERS = new Map<string, Clue>(
 );
 
 /** A phrase to look for, and what a record that holds it says of its log. */
-export const IDENTITY_PROBES = SIGNATURES.flatMap(({ component, phrases = [], versions = [] }) => [
-  ...phrases.map((phrase) => {
-    const clue = { component, weight: OWN };
+export const IDENTITY_PROBES = SIGNATURES.flatMap(({ component, phrases = [], hints = [], versions = [] }) => [
+  ...[...phrases, ...hints].map((phrase) => {
+    const clue = { component, weight: hints.includes(phrase) ? MOST_SHARED : OWN };
     return { phrase, read: (_record: RecordView, identity: Identity): void => identity.note(clue) };
   }),
   ...versions.map(([phrase, regex]) => ({

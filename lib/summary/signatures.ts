@@ -9,6 +9,8 @@ export interface Signature {
   sharedCallers?: string;
   /** What only it writes, and other components do not quote. Each has 11 characters or more, which is cheapest. */
   phrases?: readonly string[];
+  /** What it mostly writes, though others may too. These name a log only when nothing else does. */
+  hints?: readonly string[];
   /** A format that only it writes. */
   format?: string;
   /** A phrase of the record that states the version, and a regex that takes the version from that record's text. */
@@ -16,6 +18,8 @@ export interface Signature {
 }
 
 const KUBERNETES_VERSION = ['Version: v1.', /^"?Version: (v1\.[\w.+-]{1,40})/] as const;
+/** With a digit of the minor version, to be long enough for a phrase. */
+const COREDNS_BANNERS = [1, 2, 6, 7, 8, 9].map((minor) => `CoreDNS-1.${minor}`);
 const VERSION_FIELD = /^"[^"]{1,60}" .{0,200}?\b(?:kubeletV|v)ersion="(v?\d+\.[\w.+-]{1,40})"/;
 
 /** The controller manager announces its version as just "Starting", so only its caller marks that record. */
@@ -33,10 +37,12 @@ export const SIGNATURES: readonly Signature[] = [
       autoregister_controller.go crdregistration_controller.go cluster_authentication_trust_controller.go
       system_namespaces_controller.go available_controller.go remote_available_controller.go handler_proxy.go
       naming_controller.go establishing_controller.go cidrallocator.go repairip.go upgradeaware.go aggregator.go
-      customresource_handler.go client_util.go`,
+      customresource_handler.go client_util.go local_available_controller.go apiapproval_controller.go
+      nonstructuralschema_controller.go customresource_discovery_controller.go default_servicecidr_controller.go`,
     sharedCallers: `genericapiserver.go dispatcher.go cacher.go apf_controller.go writers.go finisher.go timeout.go
-      status.go wrap.go httplog.go watcher.go store.go compact.go`,
+      status.go wrap.go httplog.go watcher.go store.go compact.go retry_interceptor.go`,
     phrases: ['quota admission added evaluator', 'OpenAPI AggregationController', 'Resetting endpoints for master'],
+    hints: ['apiserver received an error', 'Failed calling webhook, failing', 'Adding GroupVersion '],
     format: 'audit',
     versions: [KUBERNETES_VERSION],
   },
@@ -50,6 +56,7 @@ export const SIGNATURES: readonly Signature[] = [
       range_allocator.go cronjob_controllerv2.go ttlafterfinished_controller.go disruption.go topologycache.go`,
     sharedCallers: 'controllermanager.go actual_state_of_world.go certificate_controller.go',
     phrases: ['lease kube-system/kube-controller-manager', 'resource lock kube-system/kube-controller-manager'],
+    hints: ['system:kube-controller-manager'],
     versions: [KUBERNETES_VERSION],
   },
   {
@@ -64,6 +71,7 @@ export const SIGNATURES: readonly Signature[] = [
       'Successfully bound pod to node',
       'Unable to schedule pod',
     ],
+    hints: ['system:kube-scheduler'],
     versions: [['Starting Kubernetes Scheduler', VERSION_FIELD]],
   },
   {
@@ -150,7 +158,8 @@ export const SIGNATURES: readonly Signature[] = [
     names: /^coredns$/,
     phrases: ['plugin/reload: Running configuration'],
     format: 'coredns',
-    versions: [['CoreDNS-1.1', /^CoreDNS-([\d.]{1,20})/]],
+    hints: COREDNS_BANNERS,
+    versions: COREDNS_BANNERS.map((banner) => [banner, /^CoreDNS-([\d.]{1,20})/]),
   },
   {
     component: 'cilium',

@@ -102,6 +102,26 @@ export const SAVED_AS: Record<string, (log: string) => string | Buffer> = {
   'colour codes': eachLine((line) => `\x1b[1;31m${line}\x1b[0m`),
   'runs of NULs': (log) => '\0'.repeat(9000) + log.replace('\n', `\n${'\0'.repeat(300)}`),
   'newlines lost': (log) => log.replaceAll('\n', ' '),
+  'newlines deleted': (log) => log.replaceAll('\n', ''),
+  'a CloudWatch export with newlines lost': (log) =>
+    eachLine((line, time) => `${time.slice(0, 23)}Z ${line}`)(log).replaceAll('\n', ' '),
+  'RFC 5424 with newlines lost': (log) =>
+    eachLine((line, time) => `<30>1 ${time.slice(0, 23)}Z node-a hyperkube 811 - - ${line}`)(log).replaceAll('\n', ' '),
+  'journalctl --no-hostname': eachLine((line, time) => `Mar 04 ${time.slice(11, 19)} hyperkube[811]: ${line}`),
+  'journalctl -o short-monotonic': eachLine((line) => `[  812.004311] node-a hyperkube[811]: ${line}`),
+  'journalctl -o short-unix': eachLine(
+    (line, time) => `${Math.floor(Date.parse(time) / 1000)}.000000 node-a hyperkube[811]: ${line}`,
+  ),
+  'aws logs get-log-events': (log) => {
+    const event = eachLine((message, time) =>
+      JSON.stringify({ timestamp: Date.parse(time), message, ingestionTime: 1 }),
+    );
+    const events = event(log)
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    return JSON.stringify({ events, nextForwardToken: 'f/1' }, null, 4);
+  },
   'CRLF lost': (log) => log.replaceAll('\n', '  '),
   CRI: cri,
   'CRI with newlines lost': (log) => eachLine((line, time) => `${time} stdout F ${line}`)(log).replaceAll('\n', ' '),

@@ -1,14 +1,29 @@
 import * as z from 'zod';
+import type { Line } from '../../formats/line.ts';
 import { jsonObjectOf } from '../../formats/structured.ts';
 import { EXACT } from '../../time/stamp.ts';
+import type { Section } from '../log-sink.ts';
 import { openEnvelope } from './envelope.ts';
-import type { Wrapper } from './wrapper.ts';
+import type { Wrapper, Wrapping } from './wrapper.ts';
 
-const eventSchema = z.object({ timestamp: z.number().min(0).max(4e12), message: z.string() });
+const eventSchema = z.object({
+  timestamp: z.number().min(0).max(4e12),
+  message: z.string(),
+  logStreamName: z.string().max(512).optional(),
+});
 const STREAM = /"logStream": ?"([^"]{0,512})"/;
 /** What follows an event: a comma, or the end of its list and delivery. */
 const AFTER_EVENT = /(?:,|\] ?\})\s*$/;
 const EKS_STREAM_ID = /-[\da-f]{32}$/;
+
+function sectionOf(name: string): Section {
+  return { name, program: EKS_STREAM_ID.test(name) ? name.replace(EKS_STREAM_ID, '') : undefined };
+}
+
+/** The same events, as `aws logs get-log-events` prints them. */
+function isFetchedEvent(line: Line, wrapping: Wrapping): boolean {
+  return wrapping.envelopeTries > 0 && line.text().includes('"ingestionTime"');
+}
 
 /** CloudWatch Logs as Firehose delivers them. The splitter has made a line of each delivery's head and each event. */
 export const firehose: Wrapper = {
@@ -19,20 +34,18 @@ export const firehose: Wrapper = {
       const head = line.text();
       const name = STREAM.exec(head)?.[1];
       if (name === undefined) return 'no';
-      wrapping.deliveryStream = {
-        name,
-        program: EKS_STREAM_ID.test(name) ? name.replace(EKS_STREAM_ID, '') : undefined,
-      };
+      wrapping.deliveryStream = sectionOf(name);
       wrapping.isControlDelivery = head.includes('"CONTROL_MESSAGE"');
       return 'marker';
     }
-    if (!wrapping.deliveryStream || wrapping.name) return 'no';
+    if (wrapping.name || !(wrapping.deliveryStream || isFetchedEvent(line, wrapping))) return 'no';
     const event = eventSchema.safeParse(jsonObjectOf(line.text().replace(AFTER_EVENT, ''))).data;
     if (!event) return 'no';
     if (wrapping.isControlDelivery) return 'marker';
+    if (!wrapping.deliveryStream) wrapping.envelopeTries = Number.POSITIVE_INFINITY;
     wrapping.stamp.kind = EXACT;
     wrapping.stamp.ms = Math.floor(event.timestamp);
-    wrapping.section = wrapping.deliveryStream;
+    wrapping.section = event.logStreamName ? sectionOf(event.logStreamName) : wrapping.deliveryStream;
     openEnvelope(line, wrapping, event.message);
     return 'yes';
   },
