@@ -41,6 +41,10 @@ export const STOP_SIGNS: readonly Matcher[] = [
       'SIGTERM: Shutting down',
       'Stop CRI service',
       'Normal shutdown',
+      'Received SIGTERM',
+      'SIGTERM received',
+      // kube-scheduler without leader election, as in minikube, returns this error when it is told to stop.
+      'finished without leader elect',
     ],
   },
   // Only a signal cancels the context of a lease's renewal; a timeout is a deadline.

@@ -116,7 +116,7 @@ export const UNKNOWN: Rule[] = [
       {
         level: 'fatal',
         // PostgreSQL uses the level for the end of a single connection.
-        unless: `${NOT_A_CRASH}|the database system is|terminating connection|authentication failed for user`,
+        unless: `${NOT_A_CRASH}|the database system is|terminating connection|authentication failed for user|(?:role|database) "[^"]{1,63}" does not exist|connection to client lost`,
       },
     ],
     groupBy: 'pattern',
@@ -128,7 +128,10 @@ export const UNKNOWN: Rule[] = [
     causes: EXIT_CAUSES,
     examples: {
       fires: ['2026-01-05 10:00:00.000 FATAL the ledger is missing\n'],
-      ignores: ['2026-01-05 10:00:00.000 UTC [31] FATAL:  the database system is starting up\n'],
+      ignores: [
+        '2026-01-05 10:00:00.000 UTC [31] FATAL:  the database system is starting up\n',
+        '2026-01-05 10:00:00.000 UTC [31] FATAL:  role "root" does not exist\n',
+      ],
     },
   },
   {

@@ -16,7 +16,7 @@ export const WORKLOADS: Rule[] = [
     match: [
       {
         phrase: 'restarting failed container',
-        regex: String.raw`failed container=(?<container>\S{1,63}) pod=(?<name>[^\s_]{1,253})_(?<namespace>[^\s(]{1,63})`,
+        regex: String.raw`failed container[= ](?<container>\S{1,63}) (?:pod=|in pod )(?<name>[^\s_]{1,253})_(?<namespace>[^\s(]{1,63})`,
         capture: 'back-off (?<took>[0-9hms]{2,8}) restarting',
       },
     ],
@@ -47,6 +47,10 @@ export const WORKLOADS: Rule[] = [
           `${SYNC}"failed to \\"StartContainer\\" for \\"app\\" with CrashLoopBackOff: \\"back-off 40s restarting failed container=app pod=web-0_shop(5d1c)\\""`,
           'shop/web-0/app',
         ),
+        info(
+          '"Event occurred" message="Back-off restarting failed container app in pod web-0_shop(5d1c)"',
+          'shop/web-0/app',
+        ),
       ],
       ignores: [info('"Using lenient decoding" err="unknown field \\"crashLoopBackOff\\""')],
     },
@@ -59,6 +63,7 @@ export const WORKLOADS: Rule[] = [
       'The tag does not exist, the credentials are wrong, or the registry is unreachable or limiting requests.',
     advice: 'Try it on the node: `crictl pull {subject}`.',
     component: 'image-registry',
+    subject: '(unnamed)',
     match: [
       {
         phrase: 'failed to pull and unpack image',
@@ -72,10 +77,12 @@ export const WORKLOADS: Rule[] = [
         role: 'echo',
       },
       {
-        phrase: 'PullImage from image service failed',
-        regex: ' image="(?<subject>[^"]{1,300})"',
+        phrase: ['PullImage from image service failed', 'Failed to pull image'],
+        regex: String.raw`(?: image=|pull image \\*)"(?<subject>[^"\\]{1,300})`,
         unless: 'context canceled',
       },
+      // With CRI-O, this line of the kubelet's does not quote the image.
+      { phrase: 'with ErrImagePull', unless: `context canceled|${TEST_POD}`, role: 'echo' },
     ],
     gap: '6m',
     inExcerpt: TELLING,
@@ -96,6 +103,8 @@ export const WORKLOADS: Rule[] = [
           'registry.example.com/web:9',
         ),
         error('"PullImage from image service failed" err="manifest unknown" image="registry.example.com/web:9"'),
+        error('Failed to pull image "registry.example.com/web:9": manifest unknown', 'registry.example.com/web:9'),
+        error(`${SYNC}"failed to \\"StartContainer\\" for \\"app\\" with ErrImagePull: manifest unknown"`),
       ],
       ignores: [
         error('failed to pull and unpack image "registry.example.com/web:9": context canceled'),
@@ -216,7 +225,6 @@ export const WORKLOADS: Rule[] = [
         regex: [String.raw`reason\\*"?[:=] ?\\*"?OOMKilled`, POD],
         capture: CONTAINER,
       },
-      { phrase: 'was OOMKilled', capture: [POD, CONTAINER] },
     ],
     gap: '30m',
     killed: true,
@@ -230,7 +238,6 @@ export const WORKLOADS: Rule[] = [
           '[talos] Sending SIGKILL to cgroup {"controller": "runtime.OOMController", "cgroup": "/kubepods/pod5d1c0e77-a2b9-4f03-8c11-0123456789ab"}',
         ),
         info('"Container exited" pod="shop/web-0" reason="OOMKilled"', 'shop/web-0'),
-        info('"Container was OOMKilled" pod="shop/web-0" containerName="app"', 'shop/web-0/app'),
       ],
       ignores: [info('"Container state" OOMKilled=false'), info('Killed process 4121 after its grace period')],
     },

@@ -96,3 +96,22 @@ it('a restart of the apiserver on request is healthy, although the kubelet misse
   });
   expect(notLow(diagnosis)).toEqual([]);
 });
+
+it.each([
+  [
+    'kube-scheduler',
+    '"Starting Kubernetes Scheduler"',
+    [[60, 'error', '"command failed" err="finished without leader elect"']],
+  ],
+  [
+    'operator',
+    SAYS.started,
+    [
+      [60, 'info', 'Received SIGTERM or SIGINT signal, shutting down controller.'],
+      [61, 'warn', 'leader election lost'],
+    ],
+  ],
+])('a previous run of %s that was told to stop is healthy', async (name, start, end) => {
+  const previous = `pod-logs/failed-pods/kube-system/${name}-a/${name}.txt`;
+  expect((await diagnosisOf({ [previous]: [[0, 'info', start], ...end] })).incidents).toEqual([]);
+});

@@ -129,7 +129,7 @@ describe('overrides and noise', () => {
 
   it('that mute are owned up to in a healthy verdict', async () => {
     const { verdict } = await withRules(override('mute: true'), logs);
-    expect(verdict.headline).toContain('apart from 1 muted incident');
+    expect(verdict.headline).toContain('apart from 2 muted incidents');
   });
 
   it('expire by `asOf` where that is given, however old the input', async () => {
