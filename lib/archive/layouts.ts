@@ -86,6 +86,9 @@ const LAYOUTS: readonly Layout[] = [
   // `kubectl cluster-info dump --output-directory`. The file's own markers name the containers.
   layout('{namespace}/{pod}/logs.txt'),
 
+  // A CloudWatch Logs export has a folder for each stream, and EKS names a stream after its component.
+  layout('{program}-[0-9a-f]{32}/\\d{6}'),
+
   // A node's services, as the EKS collector, kind, Talos and people name them.
   layout('(?<program>kubelet|containerd|docker)/\\k<program>(?:-log.txt|.log)'),
   layout('kernel/(?<program>dmesg).(?:current|boot|human.current)'),

@@ -12,7 +12,10 @@ const BY_PATH: Reasons = [
   [SECRET, /(?:^|\/)secrets?(?:\/[^/]+){0,3}\.(?:ya?ml|json)$/],
   [HELM_VALUES, /(?:^|\/)helm\/values\/|(?:^|[/._-])values(?:[._-][^/]{0,100})?\.ya?ml$|(?:^|\/)values\.json$/],
   ['a Helm release, which is never read', /(?:^|\/)helm\/releases\/[^/]+\/[^/]+$/],
-  ["the collector's own details", /(?:^|\/)(?:kind-version\.txt|(?:docker|podman)-info\.txt|timestamp|version)$/],
+  [
+    "the collector's own details",
+    /(?:^|\/)(?:kind-version\.txt|(?:docker|podman)-info\.txt|timestamp|version|aws-logs-write-test)$/,
+  ],
 ];
 
 const METRIC = /^[a-zA-Z_:][\w:]*(?:\{.*\})? [-+]?(?:[\d.]+(?:e[-+]?\d+)?|NaN|Inf)(?: \d+)?$/;

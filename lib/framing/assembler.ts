@@ -20,8 +20,11 @@ import type { Wrapping } from './wrappers/wrapper.ts';
 
 /** stern, docker compose and CI runners put a label before each line. */
 const LABEL = new RegExp(String.raw`^(?:[^\s"]{1,100} +){1,6}?(?=${KLOG_HEADER}|${JSON_RECORD}|${TRACE_STEP})`);
+const INDENTED_KLOG = new RegExp(`^ {2,8}${KLOG_HEADER}`);
 /** A record's lines are written at once, so their wrappers' times are this close. */
 const LONGEST_GAP_MS = 1500;
+/** Hundreds of logs may wait at once, each with an unfinished record. */
+const LONGEST_PAUSED_BYTES = 64 * 1024;
 
 /** Gathers one log's lines into records, and gives each its time. */
 export class Assembler {
@@ -89,7 +92,9 @@ export class Assembler {
     const isUnfinished =
       header.format === klog &&
       (end - this.record.start > this.firstLineLength ? tail !== ' END' : /\):$|=<$/.test(tail));
-    if (!isUnfinished && !this.inTraceback && header.format !== goPanic) this.flush();
+    const mayGoOn = isUnfinished || this.inTraceback || header.format === goPanic;
+    if (!mayGoOn || end - this.record.start > LONGEST_PAUSED_BYTES) this.flush();
+    this.buffer.shrink(this.isOpen);
   }
 
   end(): void {
@@ -103,7 +108,14 @@ export class Assembler {
     const isAfterRecord = this.isOpen && !this.wasIndented && (format !== text || stamp.kind !== NO_TIME);
     const isBareText = format === text && stamp.kind === NO_TIME && this.record.header.level === UNKNOWN;
     const standsAlone = isBareText && isOnlyPadded(line, wrapping.name === 'syslog' && !this.buffer.endsWith(':'));
-    if (isAfterRecord && format.continuation !== 'none') return this.buffer.append(line);
+    // A paste often loses the indentation of its first line only. A line that ends in a colon announces a quotation.
+    const isPasted =
+      format === klog &&
+      line.startsWith('  ') &&
+      this.record.end - this.record.start === this.firstLineLength &&
+      !this.buffer.endsWith(':') &&
+      INDENTED_KLOG.test(line.head());
+    if (isAfterRecord && !isPasted && format.continuation !== 'none') return this.buffer.append(line);
 
     // A whole log may be indented, as when it is pasted into a report.
     const { bytes, start, end } = line;

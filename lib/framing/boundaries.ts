@@ -39,7 +39,7 @@ const STARTS_WITH_TIME = new RegExp(`^${DATE_TIME} `);
 const FEWEST_BARE_TIMES = 5;
 
 /** Where the newlines were deleted, and not turned into spaces. An escaped newline or a value's quote is no such place. */
-const GLUED_KLOG = new RegExp(String.raw`[^](?=${KLOG_HEADER}|${TRACE_STEP})(?<!\\n|=\\?")`, 'g');
+const GLUED_KLOG = new RegExp(String.raw`[^](?=${KLOG_HEADER}|${TRACE_STEP}|${JSON_RECORD})(?<!\\n|=\\?")`, 'g');
 
 /** A Firehose delivery is a few huge JSON documents. Split into their events, it streams like lines. */
 const DELIVERY = /[[,](?= ?\{"(?:id|timestamp|message)": ?["\d])|\}(?= ?\{"messageType")/g;

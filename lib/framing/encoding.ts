@@ -54,6 +54,14 @@ export function utf16Transcoder(encoding: Encoding): Transcoder {
   return (chunk) => Buffer.from(decoder.decode(chunk, { stream: chunk !== undefined }));
 }
 
-/** For a file whose lines end in a carriage return alone. */
-export const carriageReturnTranscoder: Transcoder = (chunk) =>
-  Buffer.from(chunk?.toString('latin1').replaceAll('\r', '\n') ?? '', 'latin1');
+/** For a file with carriage returns and no line feeds. Where a space follows each in its head, that was the line feed. */
+export function carriageReturnTranscoder(head: string): Transcoder {
+  if (/\r[^ ]/.test(head))
+    return (chunk) => Buffer.from(chunk?.toString('latin1').replaceAll('\r', '\n') ?? '', 'latin1');
+  let last = '-';
+  return (chunk) => {
+    const text = last + (chunk?.toString('latin1') ?? '');
+    last = text.slice(-1);
+    return Buffer.from(text.replaceAll('\r ', '\r\n').slice(1), 'latin1');
+  };
+}

@@ -88,7 +88,7 @@ export class FileReader implements MemberWriter {
     if (!isDump && holdsJsonRecords(text))
       this.jsonRecords = new JsonRecords(this.router, text, this.settings.maxRecordBytes, this.tolls);
     if (encoding !== 'utf-8') this.transcoder = utf16Transcoder(encoding);
-    else if (!text.includes('\n') && /\r./.test(text)) this.transcoder = carriageReturnTranscoder;
+    else if (!text.includes('\n') && /\r./.test(text)) this.transcoder = carriageReturnTranscoder(text);
     const next = this.jsonRecords ?? this.router;
     const lines = encoding === 'utf-8' ? next : withUtf16Offsets(next, head[0] === 0xef);
     this.splitter = new LineSplitter(lines, this.tolls.nulBytes, this.settings.maxRecordBytes, this.tolls);

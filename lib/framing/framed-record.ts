@@ -8,7 +8,7 @@ import { patternKeyOf, templateOf } from '../patterns/pattern.ts';
 import { refinePatternRange } from './pattern-range.ts';
 
 const EXCERPT_BYTES = 4096;
-const NO_BYTES = Buffer.alloc(0);
+export const NO_BYTES = Buffer.alloc(0);
 
 /** A whole record as a range of bytes, decoded only as far as someone asks. */
 export class FramedRecord implements RecordView {
@@ -38,6 +38,10 @@ export class FramedRecord implements RecordView {
     this.patternKey = patternBytes
       ? patternKeyOf(patternBytes, 0, patternBytes.length)
       : patternKeyOf(this.bytes, this.start + messageStart, this.start + messageEnd);
+    this.forgetTexts();
+  }
+
+  forgetTexts(): void {
     this.rawText = undefined;
     this.matchedText = undefined;
     this.decodedBody = undefined;

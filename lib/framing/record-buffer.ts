@@ -1,8 +1,9 @@
 import type { Line } from '../formats/line.ts';
 import { Byte } from '../model/bytes.ts';
-import type { FramedRecord } from './framed-record.ts';
+import { type FramedRecord, NO_BYTES } from './framed-record.ts';
 
 const SMALLEST_SCRATCH = 2048;
+const LARGEST_IDLE_SCRATCH = 128 * 1024;
 
 /** Grows a record line by line. It stays a view of its chunk for as long as its lines lie there back to back. */
 export class RecordBuffer {
@@ -47,6 +48,15 @@ export class RecordBuffer {
     if (!repeats) return false;
     line.advance(Math.min(prefixLength + 1, line.end - line.start));
     return this.append(line);
+  }
+
+  /** Lets go of all but an open record's own bytes: a view would keep its whole chunk alive while the log waits. */
+  shrink(isOpen: boolean): void {
+    const { record } = this;
+    if (this.scratch && this.scratch.length > LARGEST_IDLE_SCRATCH) this.scratch = undefined;
+    if (isOpen) this.moveToScratch(record.end - record.start);
+    else record.bytes = NO_BYTES;
+    record.forgetTexts();
   }
 
   endsWith(character: string): boolean {

@@ -12,6 +12,7 @@ const previous = { previous: true };
 const PLACEMENTS: Record<string, object> = {
   'primary/pod-logs/shop/web-1/app-server.txt': web,
   'primary/pod-logs/failed-pods/shop/web-1/app-server.txt': { ...web, ...previous },
+  [`export/${UID}/kube-scheduler-${ID.slice(0, 32)}/000000.gz`]: { program: 'kube-scheduler' },
   'all.zip!primary.tgz!pod-logs/shop/web-1/app-server.txt.gz': web,
 
   [`var/log/pods/shop_web-1_${UID}/app-server/3.log`]: { ...web, ...twin, restart: 3 },

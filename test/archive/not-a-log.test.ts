@@ -17,6 +17,7 @@ describe('by path', () => {
     ['chart/values-prod.yaml', 'Helm values'],
     ['primary/helm/releases/shop/web.txt', 'Helm release'],
     ['kind-version.txt', 'collector'],
+    ['export/aws-logs-write-test', 'collector'],
   ])('never reads %s', (path, reason) => expect(skipReasonOfPath(path)).toContain(reason));
 
   it.each([

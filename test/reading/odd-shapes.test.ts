@@ -51,6 +51,22 @@ describe('lines that belong together', () => {
     expect(await messagesOf(`${KLOG}"Hook failed" err="it said: ${KLOG}no"`)).toEqual(['Hook failed']);
   });
 
+  it('reads a paste whose first line lost its indentation, but not a quotation as records', async () => {
+    expect(await messagesOf(`${KLOG}one`, `    ${KLOG}two`, `    ${KLOG}three`)).toEqual(['one', 'two', 'three']);
+    expect(await messagesOf(`${KLOG}it said:`, `    ${KLOG}two`, `    ${KLOG}three`)).toHaveLength(1);
+  });
+
+  it("keeps an unfinished record across another log's lines, unless it is huge", async () => {
+    const log = (value: string) => [
+      `[pod/a/c] ${KLOG}"m" v=<`,
+      `[pod/a/c] \t${value}`,
+      '[pod/b/c] hi',
+      '[pod/a/c] \tend',
+    ];
+    expect(await messagesOf(...log('small'))).toHaveLength(2);
+    expect(await messagesOf(...log('x'.repeat(70_000)))).toHaveLength(3);
+  });
+
   it('joins the steps of a trace after a label', async () => {
     const trace = [`${KLOG}Trace[7]: "Get" (total time: 812ms):`, 'Trace[7]: ---"step" 700ms', 'Trace[7]: [812ms] END'];
     const labelled = trace.map((line) => `2026-03-04T10:00:00.000000+00:00 stream-a ${line}`);

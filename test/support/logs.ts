@@ -122,6 +122,7 @@ export const SAVED_AS: Record<string, (log: string) => string | Buffer> = {
       .map((line) => JSON.parse(line));
     return JSON.stringify({ events, nextForwardToken: 'f/1' }, null, 4);
   },
+  'the LF of CRLF lost': (log) => log.replaceAll('\n', '\r '),
   'CRLF lost': (log) => log.replaceAll('\n', '  '),
   CRI: cri,
   'CRI with newlines lost': (log) => eachLine((line, time) => `${time} stdout F ${line}`)(log).replaceAll('\n', ' '),
