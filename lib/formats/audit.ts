@@ -16,8 +16,13 @@ const eventSchema = z.object({
 type AuditEvent = z.infer<typeof eventSchema>;
 
 const MARK = /"apiVersion": ?"audit\.k8s\.io\/|"auditID": ?"/;
+const CUT_SHORT = Buffer.from('an event that was cut short');
 const OBJECTS = /, ?"(?:request|response)Object": ?.*/s;
 const SECRET_RESOURCE = /"resource": ?"(?:secrets|tokenreviews|serviceaccounts)"/;
+
+function conceal(text: string): string {
+  return SECRET_RESOURCE.test(text) ? text.replace(OBJECTS, ' (objects withheld)') : text;
+}
 
 function eventOf(text: string): AuditEvent | undefined {
   return eventSchema.safeParse(jsonObjectOf(text)).data;
@@ -31,8 +36,13 @@ function actionOf({ verb = 'request', objectRef, requestURI = '' }: AuditEvent):
 function scan(line: Line, header: Header): boolean {
   // Only lines that begin as the API server writes them, or as a tool that sorts keys does, pay for the test.
   const mayBeEvent = line.startsWith('{"kind"') || line.startsWith('{"a');
-  const event = mayBeEvent && MARK.test(line.head()) ? eventOf(line.text()) : undefined;
-  if (!event) return false;
+  if (!mayBeEvent || !MARK.test(line.head())) return false;
+  const event = eventOf(line.text());
+  if (!event) {
+    // As any other text, an event that was cut short would be quoted with its objects.
+    header.patternBytes = CUT_SHORT;
+    return jsonObjectOf(line.text()) === undefined;
+  }
   const time = Buffer.from(event.stageTimestamp ?? event.requestReceivedTimestamp ?? event.timestamp ?? '');
   readTimeValue(time, 0, time.length, header.stamp);
   header.patternBytes = Buffer.from(actionOf(event) + ((event.responseStatus?.code ?? 0) >= 400 ? ' failed' : ''));
@@ -41,7 +51,7 @@ function scan(line: Line, header: Header): boolean {
 
 function decode(body: string): Decoded {
   const event = eventOf(body);
-  if (!event) return plainMessage(body);
+  if (!event) return plainMessage(conceal(body));
   const { requestObject, responseObject, ...metadata } = jsonObjectOf(body) ?? {};
   const objects = SECRET_RESOURCE.test(body) ? [] : Object.entries({ requestObject, responseObject });
   return {
@@ -57,7 +67,7 @@ export const audit: Format = {
   scan,
   continuation: 'none',
   decode,
-  conceal: (text) => (SECRET_RESOURCE.test(text) ? text.replace(OBJECTS, ' (objects withheld)') : text),
+  conceal,
   samples: [
     {
       line: '{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Metadata","auditID":"5f0c","stage":"ResponseComplete","requestURI":"/api/v1/pods","verb":"list","objectRef":{"resource":"pods"},"responseStatus":{"code":403},"stageTimestamp":"2026-01-04T15:04:05.678901Z"}',

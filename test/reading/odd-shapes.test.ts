@@ -46,6 +46,11 @@ describe('JSON records', () => {
   });
 });
 
+it("withholds a Secret's contents from an audit event that was cut short", async () => {
+  const head = '{"kind":"Event","auditID":"5f0c","verb":"patch","objectRef":{"resource":"secrets"}';
+  expect(await messagesOf(`${head},"requestObject":{"data":{"url":"bWFkZQ`)).toEqual([`${head} (objects withheld)`]);
+});
+
 describe('lines that belong together', () => {
   it('leaves whole a first line that quotes a klog line', async () => {
     expect(await messagesOf(`${KLOG}"Hook failed" err="it said: ${KLOG}no"`)).toEqual(['Hook failed']);
@@ -110,6 +115,10 @@ it.each([
   [`${KLOG}apiserver received an error that is not an metav1.Status: closed`, 'kube-apiserver'],
   [`${KLOG}nodes is forbidden: User "system:kube-scheduler" cannot list them`, 'kube-scheduler'],
   ['CoreDNS-1.9.3', 'coredns'],
+  [`${KLOG}"Adding new service port" portName="shop/web:http"`, 'kube-proxy'],
+  ['level=info msg="Interval changed" subsys=map-ct', 'cilium'],
+  ['level=info msg="Created container" name=/runtime.v1alpha2.RuntimeService/CreateContainer', 'cri-o'],
+  ['level=info msg="StopPodSandbox for a"', 'containerd'],
 ])('takes %s as a hint of %s, unless the container has a name', async (line, component) => {
   expect((await read(lines(line))).summary.files[0].component).toBe(component);
   expect((await read(lines(`[pod/shop-0/shop] ${line}`))).summary.files[0].component).toBe('shop');
