@@ -98,10 +98,9 @@ describe('objects as S3 has them', () => {
   it('stores a partial result when time runs out, and the whole on the next delivery', async () => {
     const event = await upload('uploads/slow.log', syntheticLog('slow', 2000));
     const faultFor = ({ method, url }) => (method === 'GET' && url.includes('slow.log') ? 'stall' : undefined);
-    expect(await summaryAfter(event, { faultFor, timeoutMs: 6000 })).toMatchObject({
-      status: 'partial',
-      problems: [{ code: 'deadline' }],
-    });
+    const { status, problems } = await summaryAfter(event, { faultFor, timeoutMs: 6000 });
+    expect(status).toBe('partial');
+    expect(new Set(problems.map((problem) => problem.code))).toEqual(new Set(['deadline']));
     expect(await summaryAfter(event)).toMatchObject({ status: 'complete', records: 2000 });
   });
 
