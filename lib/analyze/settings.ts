@@ -7,10 +7,15 @@ import { FIRST_YEAR, LAST_YEAR } from '../time/stamp.ts';
 import { zoneOf } from '../time/zone.ts';
 import type { AnalyzeOptions } from './options.ts';
 
+function unknownLimit(issue: z.core.$ZodRawIssue): string | undefined {
+  const known = Object.keys(limitsSchema.shape).join(', ');
+  return issue.code === 'unrecognized_keys' ? `${issue.keys.join(', ')} is no limit. There are ${known}.` : undefined;
+}
+
 const optionsSchema = z.object({
   year: z.number().int().min(FIRST_YEAR).max(LAST_YEAR).optional(),
   timezone: z.string().optional(),
-  limits: limitsSchema.strict().prefault({}),
+  limits: z.strictObject(limitsSchema.shape, { error: unknownLimit }).prefault({}),
 });
 
 export interface Settings {

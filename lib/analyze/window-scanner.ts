@@ -10,10 +10,12 @@ const CELL_BITS = 12;
 const FOLD = 0x20202020;
 /** A literal whose windows keep matching for nothing moves them to where it differed. Only the speed depends on it. */
 const MISSES_BEFORE_MOVING = 64;
-const MOST_MOVES = 8;
+/** Fewer misses than that in so many scans are not worth a move, so a good place is kept. */
+const PATIENT_SCANS = 4096;
 
 interface Literal {
-  phrase: number;
+  /** Rules and the summary may want the same one. */
+  phrases: number[];
   bytes: Buffer;
   /** Triples of position, mask and word. A word of the text matches if it is equal once the mask lowered its letters. */
   words: number[];
@@ -21,6 +23,8 @@ interface Literal {
   stretch: number;
   windows: Window[];
   misses: number;
+  /** The scan at which `misses` was last zero. */
+  countedFrom: number;
 }
 
 interface Window {
@@ -75,6 +79,8 @@ export class WindowScanner {
   private readonly cells: Window[][] = new Array<Window[]>(1 << CELL_BITS).fill([]);
   /** A mask: all of the previous word for wide windows, none of it for narrow ones. */
   private readonly keep: number;
+  private readonly literals = new Map<string, Literal>();
+  private scans = 0;
   private readonly moving: Literal[] = [];
 
   constructor(
@@ -86,15 +92,23 @@ export class WindowScanner {
 
   /** `text` is lower-case ASCII, no shorter than the stretch. */
   enter(phrase: number, text: string): void {
-    const bytes = Buffer.from(text, 'latin1');
-    this.place({
-      phrase,
-      bytes,
-      words: wordsOf(bytes),
-      stretch: bytes.length - this.stretchLength,
-      windows: [],
-      misses: 0,
-    });
+    const known = this.literals.get(text);
+    if (known) known.phrases.push(phrase);
+    else {
+      const bytes = Buffer.from(text, 'latin1');
+      const stretch = bytes.length - this.stretchLength;
+      const literal = {
+        phrases: [phrase],
+        bytes,
+        words: wordsOf(bytes),
+        stretch,
+        windows: [],
+        misses: 0,
+        countedFrom: 0,
+      };
+      this.literals.set(text, literal);
+      this.place(literal);
+    }
   }
 
   /** `start` and `end` count from the start of the memory, on whose words the steps fall. */
@@ -104,6 +118,7 @@ export class WindowScanner {
     const last = end >>> 2;
     let index = start >>> 2;
     let earlier = 0;
+    this.scans = (this.scans + 1) & 0xfffffff;
     while (index < last) {
       // The hottest loop of all: four steps to one branch, and no call, so that its values stay in registers.
       for (const stop = Math.min(last, words.length - 3); index < stop; index = (index + 4) | 0) {
@@ -143,11 +158,16 @@ export class WindowScanner {
         return;
       }
     }
-    this.listener.found(literal.phrase);
+    const { phrases } = literal;
+    for (let index = 0; index < phrases.length; index++) this.listener.found(phrases[index] as number);
   }
 
   private missed(literal: Literal, position: number): void {
-    if (literal.misses >= MISSES_BEFORE_MOVING * MOST_MOVES || ++literal.misses % MISSES_BEFORE_MOVING !== 0) return;
+    if (++literal.misses < MISSES_BEFORE_MOVING) return;
+    const isRare = this.scans - literal.countedFrom > PATIENT_SCANS;
+    literal.misses = 0;
+    literal.countedFrom = this.scans;
+    if (isRare) return;
     // All four wide windows cover the word that begins at a stretch's fourth byte.
     literal.stretch = Math.max(0, Math.min(position - 3, literal.bytes.length - this.stretchLength));
     this.moving.push(literal);

@@ -2,8 +2,8 @@ import type { Baseline } from '../model/baseline.ts';
 import { compareText } from '../model/common.ts';
 import type { Comparison } from '../model/incidents.ts';
 import { LEVELS, WARN } from '../model/level.ts';
+import { addCount } from '../model/shortlist.ts';
 import type { Pattern } from '../model/summary.ts';
-import { addCount } from './shortlist.ts';
 
 /** "Far more frequent" is this many times the most that a good run had, and this many records more. */
 const FACTOR = 5;

@@ -1,6 +1,7 @@
 import { compareText } from '../model/common.ts';
 import type { Suppression } from '../model/incidents.ts';
 import type { Override } from '../model/rule.ts';
+import { addCount } from '../model/shortlist.ts';
 import type { Omission } from '../model/summary.ts';
 import { patternIdOf } from '../patterns/pattern.ts';
 import { UNEXPLAINED_ERROR } from '../rules/unknown.ts';
@@ -17,7 +18,6 @@ import { mergeReports } from './merge.ts';
 import { absorbRestarts, judgeOutcome, shareRecoveries } from './outcome.ts';
 import { hasExpired, overrideOf } from './overrides.ts';
 import { judgeSeverities, worseFirst } from './severity.ts';
-import { addCount } from './shortlist.ts';
 import { type Chain, chainsOf, verdictOf } from './verdict.ts';
 
 const MOST_INCIDENTS = 100;

@@ -1,10 +1,10 @@
 import { compareText } from '../model/common.ts';
 import type { Noise } from '../model/rule.ts';
+import { addCount, Shortlist } from '../model/shortlist.ts';
 import type { LogInfo } from './detector.ts';
 import { byWeight, type Episode, recordsOf } from './episode.ts';
 import type { TimedRule } from './plan.ts';
 import type { Milestone } from './process-history.ts';
-import { addCount, Shortlist } from './shortlist.ts';
 
 /** An episode, with the log that it is from. */
 export interface Report {

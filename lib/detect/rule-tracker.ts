@@ -1,4 +1,5 @@
 import type { RecordView, Retime } from '../model/record-view.ts';
+import { Shortlist } from '../model/shortlist.ts';
 import { millisOf } from './duration.ts';
 import {
   byWeight,
@@ -13,7 +14,6 @@ import {
 import { type Captures, MATCHED_CHARS, subjectOf } from './matcher.ts';
 import type { Role, TimedRule } from './plan.ts';
 import { BOOT_MS, type ProcessHistory } from './process-history.ts';
-import { Shortlist } from './shortlist.ts';
 
 const MOST_OPEN = 200;
 const MOST_CLOSED = 100;

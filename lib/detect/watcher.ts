@@ -1,5 +1,6 @@
 import type { RecordView, Retime } from '../model/record-view.ts';
 import type { Noise } from '../model/rule.ts';
+import { addCount } from '../model/shortlist.ts';
 import { UNCLEAN_RESTART } from '../rules/lifecycle.ts';
 import type { LogInfo, LogWatcher } from './detector.ts';
 import { openEpisode } from './episode.ts';
@@ -7,7 +8,6 @@ import type { Findings } from './findings.ts';
 import type { Plan, Step, TimedRule } from './plan.ts';
 import { ProcessHistory } from './process-history.ts';
 import { RuleTracker } from './rule-tracker.ts';
-import { addCount } from './shortlist.ts';
 
 const NO_STEPS: readonly Step[] = [];
 

@@ -69,7 +69,7 @@ export const CONTROLLERS: Rule[] = [
     advice: 'Check that the type in the line is served: `kubectl api-resources`.',
     match: [
       { phrase: 'Failed to watch', regex: String.raw`failed to list|Failed to watch \*|reflector=` },
-      { phrase: 'reflector.go', regex: 'failed to list' },
+      { phrase: 'failed to list ', regex: String.raw`reflector\.go` },
       { phrase: 'unable to sync caches' },
       { phrase: 'caches to sync', level: 'error' },
     ],

@@ -1,6 +1,6 @@
-import { Shortlist } from '../detect/shortlist.ts';
 import { compareText } from '../model/common.ts';
 import { levelCountsOf } from '../model/level.ts';
+import { Shortlist } from '../model/shortlist.ts';
 import type { FileSummary } from '../model/summary.ts';
 
 const MOST_FILES = 5000;
