@@ -19,6 +19,8 @@ export class ProcessHistory {
   droppedMilestones = 0;
   /** The banner of the current run. */
   banner: Sighting | undefined;
+  private bannerKey = Number.NaN;
+  private lastSeenAt = Number.NaN;
   private firstSeenAt = Number.NaN;
   private startedAt = Number.NaN;
   private stoppedAt = Number.NaN;
@@ -27,6 +29,7 @@ export class ProcessHistory {
 
   sawRecord(time: number): void {
     if (Number.isNaN(this.firstSeenAt)) this.firstSeenAt = time;
+    if (!(time <= this.lastSeenAt)) this.lastSeenAt = time;
   }
 
   /** Returns whether this is the first start in the log. */
@@ -54,7 +57,10 @@ export class ProcessHistory {
   /** Takes the line that a process prints once in each run. Returns whether the run before it just broke off. */
   sawBanner(record: RecordView): boolean {
     const ranBefore = this.banner ? record.time > this.banner.time : record.time - this.firstSeenAt > MINUTE;
-    const brokeOff = ranBefore && !this.endedSinceBanner;
+    // Logs joined with `cat` also have a banner in the middle, but of another program, or with a step back in time.
+    const isJoin = (this.banner && record.patternKey !== this.bannerKey) || record.time < this.lastSeenAt - BOOT_MS;
+    const brokeOff = ranBefore && !isJoin && !this.endedSinceBanner;
+    this.bannerKey = record.patternKey;
     this.banner = sightingOf(record);
     this.endedSinceBanner = false;
     return brokeOff;
@@ -76,6 +82,7 @@ export class ProcessHistory {
 
   retime(settle: Retime): void {
     this.firstSeenAt = settle(this.firstSeenAt);
+    this.lastSeenAt = settle(this.lastSeenAt);
     this.startedAt = settle(this.startedAt);
     this.stoppedAt = settle(this.stoppedAt);
     if (this.banner) this.banner.time = settle(this.banner.time);

@@ -11,6 +11,8 @@ const OWN = 3;
 const SHARED = 1;
 /** Two clues that only one component gives. Content this sure overrules a name that means nothing to us. */
 const SURE = 2 * OWN;
+/** A log that shows several components this clearly is their logs joined, and none of them may be blamed for the others. */
+const BEYOND_DOUBT = 4 * OWN;
 const MOST_SHARED = OWN - 1;
 /** So many patterns have their caller looked at. A log that has not shown itself by then will not. */
 const MOST_CALLERS = 400;
@@ -102,6 +104,7 @@ export class Identity {
 
   private likeliest(format: string): [string | undefined, number] {
     let best: [string | undefined, number] = [undefined, 0];
+    let present = 0;
     for (const signature of SIGNATURES) {
       let own = signature.format === format ? SURE : 0;
       let shared = 0;
@@ -110,8 +113,9 @@ export class Identity {
         else if (component === signature.component) shared += weight;
       }
       const score = own + Math.min(shared, MOST_SHARED);
+      if (own >= BEYOND_DOUBT) present++;
       if (score > best[1] && score > SHARED) best = [signature.component, score];
     }
-    return best;
+    return present > 1 ? [undefined, 0] : best;
   }
 }

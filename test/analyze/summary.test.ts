@@ -155,6 +155,17 @@ describe('the component', () => {
     expect(await componentOf('a.txt', line)).toBe(component);
   });
 
+  it('is unknown for the logs of several, joined', async () => {
+    const callers = 'alloc aggregator repairip crd_finalizer replica_set job_controller disruption horizontal'.split(
+      ' ',
+    );
+    const log = callers.map((caller) => klog('10:00:00', `${caller}.go`, `the ${caller.replace('_', ' ')} runs`));
+    expect([await componentOf('a', ...log), await componentOf('a', ...log.slice(0, 5))]).toEqual([
+      'unknown',
+      'kube-apiserver',
+    ]);
+  });
+
   it("is the container's for a program that only shares the API server's library", async () => {
     const log = [
       klog('10:00:00', 'genericapiserver.go', 'a'),

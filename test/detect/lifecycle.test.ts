@@ -71,6 +71,15 @@ describe('restarts', () => {
     expect((await diagnosisOf({ 'kube-apiserver': runs() })).brief).toEqual(['unclean-restart high fatal']);
   });
 
+  it('are not seen where two logs were joined', async () => {
+    const joined = [
+      ...every(20, 0, 200, 'warn', 'Skipping API a/v1 because it has no resources.'),
+      [100, 'info', SAYS.apiserverBanner],
+    ];
+    const log = logOf(joined.slice(0, -1)) + logOf(joined.slice(-1));
+    expect((await diagnosisOf({ 'kube-apiserver': log })).incidents).toEqual([]);
+  });
+
   it('on request are no fault, unless something suffers', async () => {
     const planned = { 'kube-apiserver': runs([99, 'info', SAYS.apiserverStop]) };
     expect((await diagnosisOf({ ...planned, ...outage })).incidents).toEqual([]);
