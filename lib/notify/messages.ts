@@ -2,6 +2,7 @@ import type { IncidentIdentity } from '../model/archive-item.ts';
 import type { Digest } from '../model/digest.ts';
 import type { Report } from '../model/report.ts';
 import { formatCount, plural } from '../render/format.ts';
+import { headingOf } from '../render/phrases.ts';
 
 const MAX_ROWS = 5;
 const MAX_TEXT = 400;
@@ -32,8 +33,8 @@ function link(publicUrl: string | undefined, path: string, text: string): string
   return publicUrl ? [`<${publicUrl}${path}|${text}>`] : [];
 }
 
-function named({ title, subject }: IncidentIdentity): string {
-  return quoted(subject && !title.includes(subject) ? `${title}: ${subject}` : title);
+function named(incident: IncidentIdentity): string {
+  return quoted(headingOf(incident));
 }
 
 export function incidentMessage(

@@ -2,24 +2,36 @@ import type { Incident, IncidentsDocument } from '../model/incidents.ts';
 
 export interface ChainStep {
   incident: Incident;
-  /** 0 for the root cause. */
+  /** 0 for the head of a chain. */
   depth: number;
-  /** Why the step above it is its cause. */
-  reason: string | undefined;
+  /** The incident that it stands under, and why that is its cause. One with several causes stands under only one. */
+  cause?: Incident;
+  reason?: string;
 }
 
-/** The root cause and all that follows from it, depth first, each incident once. */
-export function chainOf({ incidents, verdict }: IncidentsDocument): ChainStep[] {
-  const byStart = incidents.toSorted((a, b) => Date.parse(a.start ?? '') - Date.parse(b.start ?? '') || 0);
-  const steps = new Map<string, ChainStep>();
-  const follow = (incident: Incident, depth: number, reason: string | undefined): void => {
-    steps.set(incident.id, { incident, depth, reason });
-    for (const effect of byStart) {
-      const link = effect.causedBy.find(({ id }) => id === incident.id);
-      if (link && !steps.has(effect.id)) follow(effect, depth + 1, link.reason);
-    }
+function startOf({ start }: Incident): number {
+  return start ? Date.parse(start) : 0;
+}
+
+/** Each head and all that follows from it, depth first, each incident once. */
+export function stepsFrom(heads: readonly Incident[], incidents: readonly Incident[]): ChainStep[] {
+  const effectsOf = new Map<string, { incident: Incident; reason: string }[]>(incidents.map(({ id }) => [id, []]));
+  for (const incident of incidents.toSorted((a, b) => startOf(a) - startOf(b))) {
+    for (const { id, reason } of incident.causedBy) effectsOf.get(id)?.push({ incident, reason });
+  }
+  const steps = new Map<Incident, ChainStep>();
+  const follow = (step: ChainStep): void => {
+    const { incident, depth } = step;
+    if (steps.has(incident)) return;
+    steps.set(incident, step);
+    for (const effect of effectsOf.get(incident.id) ?? []) follow({ ...effect, cause: incident, depth: depth + 1 });
   };
-  const root = incidents.find(({ id }) => id === verdict.rootCause);
-  if (root) follow(root, 0, undefined);
+  for (const incident of heads) follow({ incident, depth: 0 });
   return [...steps.values()];
+}
+
+/** The root cause and all that follows from it. */
+export function chainOf({ incidents, verdict }: IncidentsDocument): ChainStep[] {
+  const roots = incidents.filter(({ id }) => id === verdict.rootCause);
+  return stepsFrom(roots, incidents);
 }

@@ -1,30 +1,67 @@
 import type { Evidence, Incident } from '../model/incidents.ts';
-import type { Summary } from '../model/summary.ts';
+import type { FileSummary, Summary } from '../model/summary.ts';
 import { formatBytes, formatCount, formatDuration, plural } from './format.ts';
 
-// The wording that the text, Markdown and JUnit formats share. None of it is escaped yet.
+// The wording that the text formats, the pages and the notifications share. None of it is escaped yet.
 
-export function timeOf(time: string | null): string {
-  return time ? `${time.slice(0, 10)} ${time.slice(11, 19)}` : 'no time';
+export const NO_VALUE = '–';
+
+interface Span {
+  start: string | null;
+  end: string | null;
 }
 
-function spanOf({ start, end }: { start: string | null; end: string | null }): string {
-  if (!start || !end) return 'no times';
-  const length = Date.parse(end) - Date.parse(start);
-  return `${timeOf(start)} UTC${length > 0 ? ` for ${formatDuration(length)}` : ''}`;
+export function clockOf(time: string): string {
+  return time.slice(11, 19);
+}
+
+export function timeOf(time: string | null, none = 'no time'): string {
+  return time ? `${time.slice(0, 10)} ${clockOf(time)}` : none;
+}
+
+export function minuteOf(time: string | null): string {
+  return time ? timeOf(time).slice(0, -3) : NO_VALUE;
+}
+
+/** Under a second, a span is a moment: two lines of one event are no duration. */
+export function lengthOf({ start, end }: Span): string | undefined {
+  const ms = start && end ? Date.parse(end) - Date.parse(start) : 0;
+  return ms >= 1000 ? formatDuration(ms) : undefined;
+}
+
+function spanOf(span: Span): string {
+  if (!span.start || !span.end) return 'no times';
+  const length = lengthOf(span);
+  return `${timeOf(span.start)} UTC${length ? ` for ${length}` : ''}`;
+}
+
+export function percentOf(share: number | null): string {
+  return share === null ? NO_VALUE : `${Math.round(share * 100)}%`;
+}
+
+export function fileNameOf(key: string): string {
+  return key.split('/').findLast(Boolean) ?? key;
+}
+
+export function dotted(...parts: (string | false | undefined | null)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** With those that the summary had no room to list. */
+export function fileCountOf({ files, omitted }: Summary, status: FileSummary['status']): number {
+  const unlisted = omitted.find(({ what }) => what === `${status} files`)?.count ?? 0;
+  return files.filter((file) => file.status === status).length + unlisted;
 }
 
 export function scopeOf(summary: Summary): string {
-  const logs = (status: string): number =>
-    summary.files.filter((file) => file.status === status).length +
-    (summary.omitted.find(({ what }) => what === `${status} files`)?.count ?? 0);
-  const skipped = logs('skipped') > 0 ? ` (${plural(logs('skipped'), 'file')} skipped)` : '';
+  const [parsed, skipped] = [fileCountOf(summary, 'parsed'), fileCountOf(summary, 'skipped')];
+  const aside = skipped > 0 ? ` (${plural(skipped, 'file')} skipped)` : '';
   const span = summary.start ? `, from ${spanOf(summary)}` : '';
-  return `${plural(summary.records, 'record')} in ${plural(logs('parsed'), 'log')}${skipped}${span}`;
+  return `${plural(summary.records, 'record')} in ${plural(parsed, 'log')}${aside}${span}`;
 }
 
 /** The title, with what it is about where that tells it from others of its rule. */
-export function headingOf({ title, subject, component }: Incident): string {
+export function headingOf({ title, subject, component }: Pick<Incident, 'title' | 'subject' | 'component'>): string {
   return subject === '' || title.includes(subject) || (subject === component && title.includes(component))
     ? title
     : `${title}: ${subject}`;
@@ -48,9 +85,13 @@ export function noveltyOf({ baseline }: Incident): string | undefined {
 
 export function particularsOf(incident: Incident): string {
   const { rule, count, reportedBy } = incident;
-  return [rule, spanOf(incident), plural(count, 'event'), `reported by ${reportedBy.join(', ')}`, noveltyOf(incident)]
-    .filter(Boolean)
-    .join(' · ');
+  return dotted(
+    rule,
+    spanOf(incident),
+    plural(count, 'event'),
+    `reported by ${reportedBy.join(', ')}`,
+    noveltyOf(incident),
+  );
 }
 
 export function outcomeOf({ outcome, outcomeReason }: Incident): string {
@@ -79,7 +120,7 @@ export function slowRequestLinesOf({ operations }: Summary): string[] {
       verb,
       resource,
       client && `by ${client}`,
-      etcdShare !== null && `(${Math.round(etcdShare * 100)}% in etcd)`,
+      etcdShare !== null && `(${percentOf(etcdShare)} in etcd)`,
     ]
       .filter(Boolean)
       .join(' '),

@@ -1,8 +1,7 @@
 import type { Report, ReportLatency } from '../model/report.ts';
-import { fileNameOf, minuteOf } from '../pages/wording.ts';
 import { formatCount, formatDuration } from './format.ts';
 import { markdownText } from './markdown-text.ts';
-import { THRESHOLD_NOTE } from './phrases.ts';
+import { fileNameOf, headingOf, minuteOf, THRESHOLD_NOTE } from './phrases.ts';
 
 type Cell = string | number;
 
@@ -45,7 +44,7 @@ export function renderReportMarkdown(report: Report): string {
       Healthy: ({ health }) => health.healthy,
     }),
     ...section('Root causes', report.rootCauses, {
-      'Root cause': (row) => row.title,
+      'Root cause': headingOf,
       Severity: (row) => row.severity,
       Trend: (row) => row.trend,
       Archives: (row) => row.archives,
@@ -61,7 +60,7 @@ export function renderReportMarkdown(report: Report): string {
       'Last seen': (row) => minuteOf(row.lastSeen),
     }),
     ...section('What stopped happening', report.stopped, {
-      Incident: (row) => row.title,
+      Incident: headingOf,
       Project: (row) => row.project,
       'Last seen': (row) => minuteOf(row.lastSeen),
     }),
@@ -70,6 +69,7 @@ export function renderReportMarkdown(report: Report): string {
       report.latencies,
       {
         Metric: (row) => row.metric,
+        Component: (row) => row.component,
         Requests: (row) => row.count,
         p50: compared('p50Ms'),
         p90: compared('p90Ms'),

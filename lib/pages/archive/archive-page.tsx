@@ -1,12 +1,13 @@
 import type { Result } from '../../model/result.ts';
 import type { Summary } from '../../model/summary.ts';
 import { formatCount } from '../../render/format.ts';
+import { fileNameOf, minuteOf } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { Layout } from '../layout.tsx';
 import { linkTo, type Site } from '../links.ts';
 import { LabelChips } from '../parts/badges.tsx';
 import { Callout, Omissions, Section } from '../parts/blocks.tsx';
-import { capitalized, fileNameOf, minuteOf } from '../wording.ts';
+import { capitalized } from '../wording.ts';
 import { casesOf } from './cases.ts';
 import { partsOf } from './sections.tsx';
 import { Problems, VerdictCard } from './verdict.tsx';

@@ -1,4 +1,5 @@
 import type { Incident, IncidentsDocument } from '../../model/incidents.ts';
+import { stepsFrom } from '../../render/chain.ts';
 
 /** An incident as the page shows it: the same number marks it in the chain, on the timeline and in the list. */
 export interface Case extends Incident {
@@ -17,50 +18,28 @@ export interface Cases {
   chains: Case[];
 }
 
-function startOf({ start }: Incident): number {
-  return start ? Date.parse(start) : 0;
-}
-
 export function casesOf({ incidents, verdict }: IncidentsDocument): Cases {
-  const cases = incidents.map(
-    (incident): Case => ({
-      ...incident,
-      number: 0,
-      anchor: '',
-      isRootCause: incident.id === verdict.rootCause,
-      effects: [],
-      causes: [],
-    }),
-  );
-  const byId = new Map(cases.map((item) => [item.id, item]));
-  const effectsOf = new Map<Case, Case[]>(cases.map((item) => [item, []]));
-  for (const item of cases) {
+  const isRootCause = ({ id }: Incident): boolean => id === verdict.rootCause;
+  const uncaused = incidents.filter(({ causedBy }) => !causedBy.length);
+  // The last group places whatever a circular or dangling link would otherwise hide.
+  const steps = stepsFrom([...incidents.filter(isRootCause), ...uncaused, ...incidents], incidents);
+
+  const all: Case[] = [];
+  const heads: Case[] = [];
+  const byId = new Map<string, Case>();
+  for (const { incident, cause } of steps) {
+    const number = all.length + 1;
+    const anchor = `incident-${number}`;
+    const item: Case = { ...incident, number, anchor, isRootCause: isRootCause(incident), effects: [], causes: [] };
+    all.push(item);
+    byId.set(item.id, item);
+    (cause ? byId.get(cause.id)?.effects : heads)?.push(item);
+  }
+  for (const item of all) {
     for (const { id, reason } of item.causedBy) {
       const cause = byId.get(id);
-      if (!cause) continue;
-      item.causes.push({ cause, reason });
-      effectsOf.get(cause)?.push(item);
+      if (cause) item.causes.push({ cause, reason });
     }
   }
-
-  const placed = new Set<Case>();
-  const heads: Case[] = [];
-  const place = (item: Case): void => {
-    placed.add(item);
-    item.number = placed.size;
-    item.anchor = `incident-${item.number}`;
-    for (const effect of (effectsOf.get(item) ?? []).toSorted((a, b) => startOf(a) - startOf(b))) {
-      if (placed.has(effect)) continue;
-      item.effects.push(effect);
-      place(effect);
-    }
-  };
-  // The last group places whatever a circular link would otherwise hide.
-  const root = cases.filter((item) => item.isRootCause);
-  for (const item of [...root, ...cases.filter(({ causes }) => !causes.length), ...cases]) {
-    if (placed.has(item)) continue;
-    heads.push(item);
-    place(item);
-  }
-  return { all: [...placed], chains: heads.filter((head) => head.effects.length > 0) };
+  return { all, chains: heads.filter((head) => head.effects.length > 0) };
 }

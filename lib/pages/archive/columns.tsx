@@ -2,9 +2,10 @@ import type { Comparison, Suppression } from '../../model/incidents.ts';
 import { LEVELS } from '../../model/level.ts';
 import type { FileSummary, Pattern } from '../../model/summary.ts';
 import { formatCount } from '../../render/format.ts';
+import { dotted, lengthOf, NO_VALUE } from '../../render/phrases.ts';
 import { Badge } from '../parts/badges.tsx';
 import { type Column, countColumn } from '../parts/table.tsx';
-import { dotted, lengthOf, NO_VALUE, secondOf } from '../wording.ts';
+import { secondOf } from '../wording.ts';
 
 /** Where a year or zone is a guess, the reader should know. */
 const GUESSES: Partial<Record<FileSummary['timeBasis'], string>> = {

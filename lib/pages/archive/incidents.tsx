@@ -1,10 +1,11 @@
 import { type Evidence, isAtLeast } from '../../model/incidents.ts';
 import { plural } from '../../render/format.ts';
+import { dotted } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { fingerprintLink, type Site } from '../links.ts';
 import { Badge, RootCauseBadge } from '../parts/badges.tsx';
 import { Prose } from '../parts/blocks.tsx';
-import { aboutOf, capitalized, dotted } from '../wording.ts';
+import { aboutOf, capitalized } from '../wording.ts';
 import type { Case } from './cases.ts';
 import { BaselineBadge, CaseNumber, OutcomeBadge, whenOf } from './marks.tsx';
 

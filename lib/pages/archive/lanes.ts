@@ -1,7 +1,8 @@
 import { SEVERITIES } from '../../model/incidents.ts';
 import type { Timeline } from '../../model/summary.ts';
+import { clockOf, dotted } from '../../render/phrases.ts';
 import type { Tick } from '../parts/plot.tsx';
-import { clockOf, dotted, shortDayOf } from '../wording.ts';
+import { shortDayOf } from '../wording.ts';
 import type { Case } from './cases.ts';
 
 const MAX_LANES = 12;

@@ -1,9 +1,9 @@
 import type { Incident } from '../../model/incidents.ts';
 import { plural } from '../../render/format.ts';
-import { noveltyOf } from '../../render/phrases.ts';
+import { clockOf, dotted, lengthOf, noveltyOf } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { Badge } from '../parts/badges.tsx';
-import { capitalized, clockOf, dotted, lengthOf, shortDayOf } from '../wording.ts';
+import { capitalized, shortDayOf } from '../wording.ts';
 import type { Case } from './cases.ts';
 
 const OUTCOMES = { recovered: 'Recovered', ongoing: 'Ongoing at the end', fatal: 'Fatal', unknown: 'Outcome unknown' };

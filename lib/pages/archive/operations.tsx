@@ -1,10 +1,11 @@
 import type { Certificate, Operations, SlowRequest } from '../../model/operations.ts';
 import { formatBytes, formatCount, formatDuration } from '../../render/format.ts';
+import { NO_VALUE, percentOf } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { Badge } from '../parts/badges.tsx';
 import { Facts } from '../parts/blocks.tsx';
 import { type Column, Table } from '../parts/table.tsx';
-import { NO_VALUE, percentOf, secondOf } from '../wording.ts';
+import { secondOf } from '../wording.ts';
 
 const REQUEST_COLUMNS: Column<SlowRequest>[] = [
   {

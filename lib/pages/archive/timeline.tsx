@@ -1,8 +1,9 @@
 import { SEVERITIES } from '../../model/incidents.ts';
 import { plural } from '../../render/format.ts';
+import { dotted } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { Baseline, GridLines, LegendItem, Plot, percent, rounded, TickLabels } from '../parts/plot.tsx';
-import { capitalized, dotted } from '../wording.ts';
+import { capitalized } from '../wording.ts';
 import type { Bucket, Lane, Lanes, Mark } from './lanes.ts';
 import { whenOf } from './marks.tsx';
 

@@ -1,10 +1,11 @@
 import type { Result } from '../../model/result.ts';
-import type { FileSummary, Summary } from '../../model/summary.ts';
+import type { Summary } from '../../model/summary.ts';
 import { formatBytes, formatCount } from '../../render/format.ts';
+import { dotted, fileCountOf, lengthOf, minuteOf } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { Badge } from '../parts/badges.tsx';
 import { Callout, Facts, Prose } from '../parts/blocks.tsx';
-import { capitalized, dotted, lengthOf, minuteOf } from '../wording.ts';
+import { capitalized } from '../wording.ts';
 import type { Case } from './cases.ts';
 
 const MAX_PROBLEMS = 20;
@@ -15,12 +16,6 @@ const PROBLEM_TITLES = {
   rejected: 'Why nothing could be read',
   failed: 'Why the analysis failed',
 };
-
-/** With those that the summary had no room to list. */
-function fileCountOf({ files, omitted }: Summary, status: FileSummary['status']): number {
-  const unlisted = omitted.find(({ what }) => what === `${status} files`)?.count ?? 0;
-  return files.filter((file) => file.status === status).length + unlisted;
-}
 
 export function VerdictCard({ result: { summary, incidents }, rootCause }: { result: Result; rootCause?: Case }): Html {
   const { health, headline, confidence, confidenceReason } = incidents.verdict;

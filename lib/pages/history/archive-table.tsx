@@ -1,9 +1,9 @@
 import type { ArchiveItem } from '../../model/archive-item.ts';
+import { fileNameOf, minuteOf } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { archiveLink, type Site } from '../links.ts';
 import { Badge, LabelChips } from '../parts/badges.tsx';
 import { countColumn, Table } from '../parts/table.tsx';
-import { fileNameOf, minuteOf } from '../wording.ts';
 import { HEALTHS } from './day-chart.tsx';
 
 export function ArchiveTable({ archives, site }: { archives: readonly ArchiveItem[]; site: Site }): Html {

@@ -1,13 +1,14 @@
 import type { Child } from 'hono/jsx';
 import type { IncidentIdentity } from '../../model/archive-item.ts';
-import type { Report, RootCause, Trend } from '../../model/report.ts';
+import type { Report, ReportIncident, RootCause, Trend } from '../../model/report.ts';
 import { formatCount, plural } from '../../render/format.ts';
+import { dotted } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { archiveLink, fingerprintLink, linkTo, type Site } from '../links.ts';
 import { Badge } from '../parts/badges.tsx';
 import { Empty, Facts, Section } from '../parts/blocks.tsx';
 import { percent } from '../parts/plot.tsx';
-import { aboutOf, capitalized, dotted, shortDayOf } from '../wording.ts';
+import { aboutOf, capitalized, shortDayOf } from '../wording.ts';
 import { HEALTHS } from './day-chart.tsx';
 
 const MAX_ROWS = 6;
@@ -89,6 +90,15 @@ function rankedRow(incident: RootCause, total: number, site: Site, trend?: Trend
   );
 }
 
+/** An incident is chronic within its projects, so other projects' archives are no part of its share. */
+function archivesOfProjects({ projects, archives }: ReportIncident, report: Report): number {
+  const own = report.projects.filter((row) => projects.some(({ project }) => project === row.project));
+  return Math.max(
+    archives,
+    own.reduce((total, row) => total + row.archives, 0),
+  );
+}
+
 function newsOf({ incidents, newPatterns }: Report, site: Site): Html[] {
   return [
     ...incidents
@@ -116,7 +126,9 @@ function newsOf({ incidents, newPatterns }: Report, site: Site): Html[] {
 export function Findings({ report, site, maxCauses, link }: ReportProps & { maxCauses?: number; link?: Child }): Html {
   const { rootCauses, incidents, archives } = report;
   const causes = rootCauses.map((cause) => rankedRow(cause, archives, site, cause.trend));
-  const chronic = incidents.filter(({ trend }) => trend === 'chronic').map((item) => rankedRow(item, archives, site));
+  const chronic = incidents
+    .filter(({ trend }) => trend === 'chronic')
+    .map((item) => rankedRow(item, archivesOfProjects(item, report), site));
   return (
     <div class="columns">
       <div class="stack roomy">

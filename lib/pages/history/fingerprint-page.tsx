@@ -3,13 +3,14 @@ import type { History } from '../../model/history.ts';
 import { SEVERITIES } from '../../model/incidents.ts';
 import { MAX_RANGE_DAYS, type Trend } from '../../model/report.ts';
 import { formatCount } from '../../render/format.ts';
+import { dotted, fileNameOf, minuteOf } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { Layout } from '../layout.tsx';
 import { archiveLink, linkTo, type Site } from '../links.ts';
 import { Badge, RootCauseBadge } from '../parts/badges.tsx';
 import { Facts, Omissions, Section } from '../parts/blocks.tsx';
 import { type Column, countColumn, Table } from '../parts/table.tsx';
-import { aboutOf, dotted, fileNameOf, minuteOf } from '../wording.ts';
+import { aboutOf } from '../wording.ts';
 import { DayChart, type Stack } from './day-chart.tsx';
 
 type Occurrence = History['occurrences'][number];

@@ -1,9 +1,10 @@
 import { SEVERITIES } from '../../model/incidents.ts';
 import { type NewPattern, type Report, type ReportIncident, type StoppedIncident, TRENDS } from '../../model/report.ts';
+import { minuteOf } from '../../render/phrases.ts';
 import { archiveLink, type Site } from '../links.ts';
 import { Badge } from '../parts/badges.tsx';
 import { type Column, countColumn } from '../parts/table.tsx';
-import { capitalized, minuteOf } from '../wording.ts';
+import { capitalized } from '../wording.ts';
 import { HEALTHS } from './day-chart.tsx';
 import { IncidentName } from './findings.tsx';
 

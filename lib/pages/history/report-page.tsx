@@ -1,6 +1,6 @@
 import { addDays } from '../../model/day.ts';
 import type { Report } from '../../model/report.ts';
-import { THRESHOLD_NOTE } from '../../render/phrases.ts';
+import { dotted, minuteOf, THRESHOLD_NOTE } from '../../render/phrases.ts';
 import type { Html } from '../html.ts';
 import { Layout } from '../layout.tsx';
 import { linkTo, type Site } from '../links.ts';
@@ -8,7 +8,6 @@ import { Omissions, Section } from '../parts/blocks.tsx';
 import { Field } from '../parts/fields.tsx';
 import { LatencyCharts } from '../parts/latency-chart.tsx';
 import { Table } from '../parts/table.tsx';
-import { dotted, minuteOf } from '../wording.ts';
 import { ArchiveTable } from './archive-table.tsx';
 import { HealthChart } from './day-chart.tsx';
 import { Findings, Totals } from './findings.tsx';
