@@ -97,6 +97,11 @@ export function buildReport(findings: readonly ProjectFindings[], scope: ReportS
     `a report lists the newest ${MAX_INCOMPLETE}`,
   );
   omit(
+    'error patterns',
+    sum(projects, ({ firstDayPatterns = 0 }) => firstDayPatterns),
+    'they are from a project’s first day, when there was nothing to compare them with',
+  );
+  omit(
     'sightings of incidents and error patterns',
     sum(tallies, ({ cut }) => cut),
     'there were too many distinct ones',

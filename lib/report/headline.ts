@@ -1,5 +1,6 @@
 import type { Report } from '../model/report.ts';
 import { formatCount, plural } from '../render/format.ts';
+import { headingOf } from '../render/phrases.ts';
 
 type Facts = Pick<Report, 'from' | 'to' | 'archives' | 'health' | 'rootCauses' | 'incidents'>;
 
@@ -9,7 +10,8 @@ export function headlineOf({ from, to, archives, health, rootCauses: [top], inci
     .filter((state) => health[state] > 0)
     .map((state) => `${formatCount(health[state])} ${state}`);
   const sentences = [`${plural(archives, 'archive')}: ${byHealth.join(', ')}.`];
-  if (top) sentences.push(`Most common root cause: ${top.title} (${plural(top.archives, 'archive')}, ${top.trend}).`);
+  if (top)
+    sentences.push(`Most common root cause: ${headingOf(top)} (${plural(top.archives, 'archive')}, ${top.trend}).`);
   const fresh = incidents.filter(({ trend }) => trend === 'new').length;
   if (fresh > 0) sentences.push(`${plural(fresh, 'new incident')}.`);
   return sentences.join(' ');

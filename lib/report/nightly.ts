@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import type { NightlySettings } from '../config/config.ts';
 import { addDays, dayOf, daysBetween } from '../model/day.ts';
+import { UsageError } from '../model/errors.ts';
 import { MAX_RANGE_DAYS, type Report } from '../model/report.ts';
 import { notifyOfReport } from '../notify/notify.ts';
 import { readStamps } from '../store/changes.ts';
@@ -96,6 +97,9 @@ async function report(context: NightlyContext, run: NightlyRun): Promise<Omit<Ni
 }
 
 export async function runNightly(context: NightlyContext, run: NightlyRun): Promise<NightlyOutcome> {
+  // Its empty report would be `latest` until that day came.
+  if (run.date && Date.parse(run.date) > Math.max(run.time.getTime(), Date.now()))
+    throw new UsageError(`${run.date} has not begun yet, in UTC`);
   if (run.date) return { ...(await report(context, run)), sweep: { requested: 0, failed: 0 } };
 
   // The sweep goes first, so that the report has the uploads it gave up on. If it fails, the report is still made.

@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import { DAY_MS, dayOf } from '../model/day.ts';
-import { redactSecrets } from '../redact/redactor.ts';
+import { createRedactor } from '../redact/redactor.ts';
 import { idStemOf, stemOf } from '../store/archive-id.ts';
 import { CONCURRENCY, getIntact } from '../store/documents.ts';
 import { isForgotten } from '../store/erase.ts';
@@ -14,6 +14,8 @@ import { identityOfUpload, isUploadKey } from '../store/uploads.ts';
 import type { NightlyContext } from './nightly.ts';
 
 const MAX_TRIES = 3;
+/** An error that a retry healed is left behind. One that still matters is written again by each night's try. */
+const KEEP_ERRORS_MS = 30 * DAY_MS;
 const NO_ERROR = 'Ingest left no error, so it was never triggered, or was killed for want of time or memory.';
 
 export interface SweepOutcome {
@@ -54,20 +56,25 @@ export function unanalyzedUploads(storage: Storage, sinceMs: number): AsyncGener
   );
 }
 
-/** Whether the upload's own event arrived after all. */
-async function isOvertaken({ uploads, results }: Storage, { upload, reason }: AnalysisRequest): Promise<boolean> {
-  if (reason !== 'sweep') return false;
+async function isAnalyzed({ uploads, results }: Storage, upload: ObjectInfo): Promise<boolean> {
   const { objects } = await results.list(keys.digestsOfStem(idStemOf(uploads.bucket, upload)), { limit: 1 });
   return objects.length > 0;
 }
 
 /** Stores a `failed` result, unless a try got far enough to leave a better one. Gives whether it did. */
-async function giveUp({ storage, telemetry }: NightlyContext, { upload, tries }: AnalysisRequest): Promise<boolean> {
+async function giveUp(context: NightlyContext, { upload, tries }: AnalysisRequest): Promise<boolean> {
+  const { storage, settings, telemetry } = context;
   const { uploads, results } = storage;
   // Being unable to look at the upload may be the very fault, so what was listed has to do.
   const head = await uploads.head(upload.key, upload.versionId).catch(() => undefined);
   const isSame = head && idStemOf(uploads.bucket, head) === idStemOf(uploads.bucket, upload);
-  const identity = identityOfUpload(storage, isSame ? head : { ...upload, metadata: {} }, redactSecrets);
+  if (!isSame && (await isAnalyzed(storage, upload))) {
+    // A listing gives no version, so a failure might get an id of its own, beside the result.
+    telemetry.log('error', 'Gave up on an upload', { key: upload.key, keptResult: true });
+    return false;
+  }
+  const redact = await createRedactor(settings.redactPatterns);
+  const identity = identityOfUpload(storage, isSame ? head : { ...upload, metadata: {} }, redact);
   if (await isForgotten(results, identity.id)) return false;
 
   const lastError = await getIntact(results, keys.lastError(upload.key), lastErrorSchema);
@@ -79,6 +86,12 @@ async function giveUp({ storage, telemetry }: NightlyContext, { upload, tries }:
   await results.delete(keys.lastError(upload.key));
   telemetry.log('error', 'Gave up on an upload', { id: identity.id, key: upload.key, reason, keptResult: !accepted });
   return accepted;
+}
+
+async function dropOldErrors(results: ObjectStore, time: Date): Promise<void> {
+  const errors = await listAll(results, keys.lastErrors);
+  const old = errors.filter(({ modifiedAt }) => modifiedAt < time.getTime() - KEEP_ERRORS_MS);
+  await pMap(old, ({ key }) => results.delete(key), { concurrency: CONCURRENCY });
 }
 
 /** Asks again for each recent upload that has no result, and for each request that went unanswered. */
@@ -105,9 +118,10 @@ export async function sweep(
   }
 
   async function followUp({ key }: ObjectInfo): Promise<void> {
-    checkTime();
     const request = await getIntact(results, key, requestSchema);
-    if (request && !(await isOvertaken(storage, request))) {
+    // The upload's own event may have arrived after all.
+    const isOvertaken = request?.reason === 'sweep' && (await isAnalyzed(storage, request.upload));
+    if (request && !isOvertaken) {
       if (request.tries < MAX_TRIES) return ask({ ...request, tries: request.tries + 1 });
       if (await giveUp(context, request)) outcome.failed++;
     }
@@ -117,7 +131,13 @@ export async function sweep(
   try {
     const open = await listAll(results, keys.requests);
     const unanswered = open.filter(({ modifiedAt }) => modifiedAt <= settledBy);
-    await pMap(unanswered, followUp, { concurrency: CONCURRENCY });
+    // A request that always fails must not end every night's sweep before it has looked at the uploads.
+    const faults: unknown[] = [];
+    const tryFollowUp = (request: ObjectInfo): Promise<unknown> => {
+      checkTime();
+      return followUp(request).catch((error: unknown) => faults.push(error));
+    };
+    await pMap(unanswered, tryFollowUp, { concurrency: CONCURRENCY });
 
     const asked = new Set(open.map(({ key }) => nameIn(key)));
     const candidates = uploadsWhere(storage, (upload) => {
@@ -128,6 +148,9 @@ export async function sweep(
     });
     const askFirst = (upload: ObjectInfo): Promise<void> => ask({ upload, reason: 'sweep', tries: 1 });
     await pMap(withoutResult(storage, candidates), askFirst, { concurrency: CONCURRENCY });
+
+    await dropOldErrors(results, time);
+    if (faults.length > 0) throw faults[0];
     return outcome;
   } finally {
     telemetry.count('UploadsRequested', outcome.requested);

@@ -31,6 +31,8 @@ export interface ProjectFindings {
   incidents: TrendedIncident[];
   stopped: StoppedIncident[];
   newPatterns: NewPattern[];
+  /** The error patterns of the project's first day, which had nothing to be compared with. */
+  firstDayPatterns?: number;
 }
 
 /** The first day that a report starting on `from` depends on. */

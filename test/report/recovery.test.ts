@@ -34,8 +34,8 @@ describe('the sweep', () => {
   });
 
   it('reports an upload as failed after three tries, with the reason, until a later one succeeds', async () => {
-    const system = installation();
-    const key = await system.put(DAY, QUIET_LOG, { labels: { commit: 'abc' } });
+    const system = installation({ REDACT_PATTERNS: '["acme[a-z]+"]' });
+    const key = await system.put(DAY, QUIET_LOG, { labels: { commit: 'abc', tenant: 'acmeblue' } });
     const read = () => {
       throw new Error('Access Denied by KMS');
     };
@@ -49,9 +49,50 @@ describe('the sweep', () => {
     expect((await getStoredReport(system.results, DAY)).incomplete).toMatchObject([
       { status: 'failed', problem, labels: { commit: 'abc' } },
     ]);
+    expect(JSON.stringify(await contentsOf(system.results))).not.toContain('acmeblue');
     expect((await system.nightlyOn(later(7))).sweep).toEqual({ requested: 0, failed: 0 });
     await ingestUpload(system.context, { key });
     expect(await listed(system)).toMatchObject([{ status: 'complete' }]);
+  });
+
+  it('lists a versioned upload once, though it could not learn the version when it gave up', async () => {
+    const system = installation();
+    const { uploads } = system.storage;
+    const key = await system.put(DAY, QUIET_LOG);
+    const denied = withStores(system, { uploads: { ...uploads, head: () => Promise.reject(new Error('Forbidden')) } });
+    const head = async (name) => ({ ...(await uploads.head(name)), versionId: 'v1' });
+    async function fourNights() {
+      for (const night of [3, 4, 5, 6]) await runNightly(denied, { time: new Date(later(night)) });
+    }
+    await fourNights();
+    expect(await listed(system)).toMatchObject([{ status: 'failed' }]);
+    await ingestUpload(withStores(system, { uploads: { ...uploads, head } }), { key });
+    expect(await listed(system)).toMatchObject([{ status: 'complete' }]);
+    expect(await listAll(system.results, 'index/')).toHaveLength(3);
+
+    await requestReanalysis(system.storage, await selectUploads(system.storage, {}));
+    await fourNights();
+    expect(await listed(system)).toMatchObject([{ status: 'complete' }]);
+    expect((await getStoredReport(system.results, DAY)).archives).toBe(1);
+  });
+
+  it('still asks for other uploads when one request cannot be closed', async () => {
+    const system = installation();
+    const { id } = await system.upload(DAY, QUIET_LOG);
+    await system.results.put(`archives/${id}/journal.json.gz`, 'damaged');
+    await requestReanalysis(system.storage, await uploadsOfArchives(system.storage, [id]));
+    for (const night of [3, 4]) await system.nightlyOn(later(night));
+    await system.put(DAY, QUIET_LOG);
+    await expect(system.nightlyOn(later(5))).rejects.toThrow('journal.json.gz is damaged');
+    expect(await drainRequests(system.context)).toEqual({ done: 1, failed: 1 });
+  });
+
+  it('deletes the errors that retries healed long ago', async () => {
+    const system = installation();
+    await system.results.put('errors/old.json', '{}', { modifiedAt: Date.parse(later(-40)) });
+    await system.results.put('errors/new.json', '{}');
+    await system.nightlyOn(later(3));
+    expect(await listAll(system.results, 'errors/')).toMatchObject([{ key: 'errors/new.json' }]);
   });
 
   it('withdraws its request when the upload’s own event arrives late', async () => {

@@ -110,6 +110,29 @@ describe('a report', () => {
     expect((await range(DAY, DAY)).newPatterns).toEqual(report.newPatterns);
   });
 
+  it('counts the error patterns of a project’s first day, and calls only later ones new', async () => {
+    await add(ago(31), { status: 'rejected' });
+    await add(ago(30), { patterns: ['noise', 'more-noise'] });
+    await add(ago(29), { patterns: ['noise', 'second-day'] });
+    await add(DAY, { patterns: ['noise', 'after-a-pause'] });
+    const listed = ({ newPatterns, omitted }) => [newPatterns.map(({ id }) => id), omitted.map(({ count }) => count)];
+    expect(listed(await range(ago(35), ago(29)))).toEqual([['second-day'], [2]]);
+    await system.nightlyOn(ago(-1));
+    expect(listed(await stored(ago(30)))).toEqual([[], [2]]);
+    expect(listed(await stored(ago(29)))).toEqual([['second-day'], []]);
+    expect(listed(await stored(DAY))).toEqual([['after-a-pause'], []]);
+  });
+
+  it('says what its top root cause is about', async () => {
+    await system.upload(DAY, FAILED_LOG);
+    expect((await system.reportOf(DAY)).headline).toMatch(/root cause: .*kube-system\/kube-scheduler/);
+  });
+
+  it('is not written for a day that has not begun', async () => {
+    await expect(runNightly(system.context, { time: NOW, date: '2999-01-01' })).rejects.toThrow('has not begun');
+    expect(await stored('latest')).toBeUndefined();
+  });
+
   it('counts what its caps and damaged digests leave out', async () => {
     await add(DAY, { incidents: Array.from({ length: 503 }, (_, n) => `f${n}`) });
     await system.results.put(keys.digest(await add(DAY, {})), '{"cut');
