@@ -2,6 +2,7 @@ import { ingestSettingsOf, nightlySettingsOf } from '../config/config.ts';
 import type { Environment } from '../config/variables.ts';
 import { ingestUpload } from '../ingest/ingest-upload.ts';
 import { drainRequests } from '../ingest/requests.ts';
+import type { ArchiveItem } from '../model/archive-item.ts';
 import { runNightly } from '../report/nightly.ts';
 import type { Storage } from '../store/storage.ts';
 import type { Telemetry } from '../telemetry/telemetry.ts';
@@ -11,7 +12,8 @@ export type Say = (line: string) => void;
 
 /** What the ingest and nightly functions do on AWS. */
 export interface Jobs {
-  ingest(key: string): Promise<void>;
+  /** Gives the archive if it stored a new result. */
+  ingest(key: string): Promise<ArchiveItem | undefined>;
   /** Without a date it is the scheduled run, which also sweeps and catches up. */
   nightly(time: Date, date?: string): Promise<void>;
 }
@@ -28,13 +30,14 @@ export function jobsOver(storage: Storage, env: Environment, say: Say): Jobs {
   return {
     async ingest(key) {
       const outcome = await ingestUpload(ingest, { key });
-      if (outcome.state === 'stored')
-        say(`${key}: ${outcome.digest.archive.health}. ${outcome.digest.archive.headline}`);
+      if (outcome.state !== 'stored') return undefined;
+      const { archive } = outcome.digest;
+      say(`${key}: ${archive.health}. ${archive.headline}`);
+      return archive;
     },
     async nightly(time, date) {
-      const { report } = await runNightly(nightly, { time, date });
+      const { report } = await runNightly(nightly, { time, date, afterSweep: () => drainRequests(ingest) });
       say(`Report for ${report.from}: ${report.headline}`);
-      await drainRequests(ingest);
     },
   };
 }

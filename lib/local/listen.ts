@@ -39,8 +39,13 @@ function listenFault(error: unknown, { host, port }: Address): UsageError {
   return new UsageError(`Cannot listen on ${host} port ${port}: ${messageOf(error)}`);
 }
 
+/** The listener's own requests are look-alikes, which middleware cannot copy as it does for a body of unknown length. */
+function nativeRequestOf({ url, method, headers, body }: Request): Request {
+  return new Request(url, { method, headers, body, duplex: 'half' });
+}
+
 export async function listen(app: Hono<ApiEnv>, address: Address): Promise<Server> {
-  const listener = getRequestListener((request) => app.fetch(request, { base: '' }), {
+  const listener = getRequestListener((request) => app.fetch(nativeRequestOf(request), { base: '' }), {
     overrideGlobalObjects: false,
     errorHandler: () => problemResponse(httpProblem(400, 'The request’s address or Host header is not valid.')),
   });

@@ -5,7 +5,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createApp } from '../api/app.ts';
 import type { Service } from '../api/service.ts';
 import type { Environment } from '../config/variables.ts';
-import { addDays, dayOf } from '../model/day.ts';
 import { messageOf, UsageError } from '../model/errors.ts';
 import { listArchives } from '../report/queries.ts';
 import { openFolderStorage } from '../store/folder-store.ts';
@@ -14,6 +13,7 @@ import type { Storage } from '../store/storage.ts';
 import { directUploads } from './direct-uploads.ts';
 import { jobsOver, type Say } from './jobs.ts';
 import { type Address, accessOn, listen, type Server } from './listen.ts';
+import { scheduleOf } from './schedule.ts';
 import { watchUploads } from './upload-watcher.ts';
 import { startWorker } from './worker.ts';
 
@@ -61,22 +61,20 @@ export async function startLocalSystem(storage: Storage, options: LocalOptions):
   const service = serviceOf(storage.results, options);
   const jobs = jobsOver(storage, env, say);
   const worker = startWorker((name, error) => say(`${name} failed: ${messageOf(error)}`));
-  const watcher = await watchUploads(storage, (key) => worker.add(`The analysis of ${key}`, () => jobs.ingest(key)));
+  const schedule = await scheduleOf(storage.results, jobs, worker, service.now);
+  const watcher = await watchUploads(storage, (key) =>
+    worker.add(`The analysis of ${key}`, async () => {
+      const archive = await jobs.ingest(key);
+      if (archive) schedule.noteArchive(archive);
+    }),
+  );
   const { uploads, routes } = directUploads(storage, service.now, watcher.announce);
-
-  // A folder with archives from earlier days may have missed nights, so its first run is at once.
-  const today = dayOf(service.now());
-  const earlier = await listArchives(storage.results, { limit: 1, to: addDays(today, -1) });
-  let lastRun = earlier.items.length ? undefined : today;
   const server = await listen(createApp({ ...service, uploads }, routes), options);
 
   const stopping = new AbortController();
   const looking = repeat(async () => {
     await watcher.look().catch((error: unknown) => say(`Cannot read the uploads folder: ${messageOf(error)}`));
-    // The date is watched, not timed, because a laptop may sleep through midnight.
-    if (lastRun === dayOf(service.now())) return;
-    lastRun = dayOf(service.now());
-    worker.add('The nightly run', () => jobs.nightly(service.now()));
+    schedule.look();
   }, stopping.signal);
 
   return {

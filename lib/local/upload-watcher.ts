@@ -31,7 +31,8 @@ export async function watchUploads(storage: Storage, onUpload: (key: string) => 
       if (object) announceOnce(object);
     },
     async look() {
-      const objects = await list();
+      // Oldest first, as they would have arrived, so that the first archive with an incident is the one to notify.
+      const objects = (await list()).sort((a, b) => a.modifiedAt - b.modifiedAt);
       for (const object of objects) if (seen.get(object.key) === object.etag) announceOnce(object);
       seen = etagsOf(objects);
     },

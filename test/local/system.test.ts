@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -45,6 +45,33 @@ it('analyzes files that were copied in, before it started and since', async () =
   writeFileSync(join(folder, 'uploads/since.log'), SMALL_LOG);
   await eventually(async () => (await json('/v1/archives')).items.length === 2);
   expect((await json('/v1/archives')).items.map(({ project }) => project).sort()).toEqual(['ci', 'default']);
+});
+
+it('analyzes files from earlier days oldest first, and reports those days without waiting for midnight', async () => {
+  const folder = newFolder();
+  mkdirSync(join(folder, 'uploads'));
+  for (const [name, days] of Object.entries({ 'a.log': 1, 'b.log': 3 })) {
+    const [path, time] = [join(folder, 'uploads', name), new Date(Date.now() - days * DAY_MS)];
+    writeFileSync(path, SMALL_LOG);
+    utimesSync(path, time, time);
+  }
+  const said = [];
+  const { json } = await start({ say: (line) => said.push(line.split(/[: ]/)[0]) }, folder);
+  await eventually(() => said.includes('Report'));
+  expect(said).toEqual(['uploads/b.log', 'uploads/a.log', 'Report']);
+  expect(await json(`/v1/reports/${dayOf(Date.now() - 3 * DAY_MS)}`)).toMatchObject({ archives: 1 });
+});
+
+it.each([
+  ['POST', '/v1/uploads', '{"name":"a.log"}', 201],
+  ['POST', '/v1/uploads', '', 400],
+  ['POST', '/v1/uploads', ' '.repeat(70_000), 413],
+  ['DELETE', '/v1/archives', '', 405],
+])('answers %s %s with a body of unknown length, case %#', async (method, path, body, status) => {
+  const { server } = await start();
+  const sending = request(server.url + path, { method, headers: { 'transfer-encoding': 'chunked' } });
+  const [response] = await once(sending.end(body), 'response');
+  expect(response.resume().statusCode).toBe(status);
 });
 
 it('waits for a file to stop growing, and announces it once', async () => {
