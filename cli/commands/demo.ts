@@ -11,6 +11,8 @@ async function demo({ data, port }: { data: string; port: number }): Promise<voi
   const { server, result, report } = await startDemo(await openDataFolder(data), { host: '127.0.0.1', port, say });
   stopOnSignal(server);
   await printResult(result, { format: 'text' });
+  // The findings fill several screens, and this one is what stays in view.
+  print(`\nVerdict\n  ${plain(result.incidents.verdict.headline)}\n`);
   print(`\nNightly report for ${report.from}\n  ${plain(report.headline)}\n\n`);
   print(`Overview      ${server.url}/\nThis archive  ${server.url}/archives/${result.summary.id}\n\n`);
   say('Drop an archive of your own on the overview. Ctrl-C stops the server.');

@@ -30,7 +30,7 @@ function secondsOf(text: string): number {
   return Number(text);
 }
 
-async function upload(path: string, flags: UploadFlags): Promise<void> {
+async function upload(path: string, flags: UploadFlags, command: Command): Promise<void> {
   const { authorizerFor } = await import('../../lib/client/credentials.ts');
   const { openClient } = await import('../../lib/client/client.ts');
   const { openUploadFile } = await import('../../lib/client/upload-file.ts');
@@ -44,8 +44,8 @@ async function upload(path: string, flags: UploadFlags): Promise<void> {
     sending.update(`${Math.floor((100 * sent) / size)}% of ${formatBytes(size)}`);
   const request = { name, project: flags.project, labels: flags.label };
   const key = await sendArchive(client, request, { size, read, onProgress }).finally(sending.stop);
-  // A threshold can only be judged on the result.
-  if (!flags.wait && !flags.failOn) return print(`${key}\n`);
+  const needsResult = flags.wait || flags.failOn || flags.verbose || command.getOptionValueSource('format') === 'cli';
+  if (!needsResult) return print(`${key}\n`);
 
   const waiting = startProgress('Waiting for the analysis');
   const onWait = (ms: number): void => waiting.update(`${Math.round(ms / 1000)} s`);
@@ -64,7 +64,7 @@ export function registerUpload(program: Command): void {
     )
     .option('--project <name>', 'the stream of comparable archives that it belongs to (default: "default")')
     .option('--label <name=value>', 'where it came from; repeatable', addLabel)
-    .option('--wait', 'wait for the analysis; --fail-on implies it')
+    .option('--wait', 'wait for the analysis; --fail-on, --format and --verbose imply it')
     .option('--timeout <seconds>', 'how long to wait', secondsOf, 1200)
     .addOption(
       new Option('--auth <mode>', 'by default: token if INQUEST_TOKEN is set, iam for an execute-api address').choices([

@@ -3,15 +3,24 @@ import { deleteCookie, setCookie } from 'hono/cookie';
 import type { CookieOptions } from 'hono/utils/cookie';
 import { documentOf } from '../pages/html.ts';
 import { LoginPage } from '../pages/login-page.tsx';
-import { requireAccess, SESSION_COOKIE } from './access.ts';
+import { isLoopback, requireAccess, SESSION_COOKIE } from './access.ts';
 import { type Access, type ApiContext, type ApiEnv, serviceUrlOf } from './service.ts';
 import { isToken } from './token.ts';
 
 const SESSION_SECONDS = 7 * 24 * 3600;
 
-/** Always Secure on AWS. A browser would drop a Secure cookie from `inquest serve` over plain HTTP. */
+/**
+ * A browser drops a Secure cookie that comes over plain HTTP from another machine, so nobody could sign in there. Its
+ * own Origin decides, since the server cannot see whether a proxy in front of it ends TLS.
+ */
+function isInTheClear(c: ApiContext): boolean {
+  const origin = c.req.header('origin') ?? '';
+  return origin.startsWith('http://') && URL.canParse(origin) && !isLoopback(new URL(origin).hostname);
+}
+
 function cookieOptionsOf(c: ApiContext): CookieOptions {
-  return { httpOnly: true, secure: serviceUrlOf(c).startsWith('https:'), sameSite: 'Strict', path: c.env.base || '/' };
+  const secure = serviceUrlOf(c).startsWith('https:') || !isInTheClear(c);
+  return { httpOnly: true, secure, sameSite: 'Strict', path: c.env.base || '/' };
 }
 
 /** Only a path of this service, so that the form cannot send anyone elsewhere. */

@@ -6,7 +6,7 @@ import { FingerprintPage } from '../pages/history/fingerprint-page.tsx';
 import { OverviewPage } from '../pages/history/overview-page.tsx';
 import { ReportPage } from '../pages/history/report-page.tsx';
 import { documentOf } from '../pages/html.ts';
-import type { Site } from '../pages/links.ts';
+import { linkTo, type Site } from '../pages/links.ts';
 import {
   getHistory,
   getOverview,
@@ -52,6 +52,9 @@ export function pageRoutes(service: Service): Hono<ApiEnv> {
       return c.html(documentOf(ArchivePage({ result, site: siteOf(c, service, result.summary.project) })));
     })
     .get('/reports', async (c) => {
+      if (!c.req.query('from') && !c.req.query('to')) {
+        return c.redirect(linkTo(siteOf(c, service, parametersOf(c, projectParameters).project), '/reports/latest'));
+      }
       const range = parametersOf(c, rangeParameters);
       const report = await getRangeReport(results, range, now());
       const site = siteOf(c, service, range.project);

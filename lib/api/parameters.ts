@@ -19,7 +19,7 @@ export const fingerprintParameters = projectParameters.extend({
 
 export const archiveListParameters = projectParameters.extend({
   limit: z.coerce
-    .number('Expected a whole number')
+    .number('Expected a whole number from 1 to 1000')
     .int()
     .min(1)
     .max(1000)

@@ -15,6 +15,11 @@ function storedSizeOf(labels: Labels): number {
   return Object.entries(encodeMetadata(labels)).flat().join('').length;
 }
 
+function hasDistinctNames(labels: Labels): boolean {
+  const names = Object.keys(labels).map((name) => name.toLowerCase());
+  return new Set(names).size === names.length;
+}
+
 /** No control characters, and no halves of surrogate pairs, which a key or a URL cannot hold. */
 const printable = z.string().refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), 'Must not contain control characters');
 
@@ -35,6 +40,7 @@ export const uploadRequestSchema = z.object({
   labels: z
     .record(word, printable)
     .refine((labels) => storedSizeOf(labels) <= MAX_LABEL_BYTES, `Must be at most ${MAX_LABEL_BYTES} bytes in all`)
+    .refine(hasDistinctNames, 'Two names differ only in case, and names are stored in lower case')
     .default({})
     .describe('Where the archive came from. Names are stored in lower case.'),
 });

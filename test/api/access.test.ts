@@ -58,6 +58,18 @@ describe('token', () => {
     expect((await site.get('/', { cookie })).status).toBe(200);
   });
 
+  it.each([
+    ['http://127.0.0.1:8080', { origin: 'http://127.0.0.1:8080' }, true],
+    ['http://inquest.example.com', { origin: 'https://inquest.example.com' }, true],
+    ['http://inquest.example.com', {}, true],
+    ['https://inquest.example.com', { origin: 'http://inquest.example.com' }, true],
+    ['http://192.0.2.1:8080', { origin: 'http://192.0.2.1:8080' }, false],
+  ])('at %s with %j, marks the cookie Secure: %s', async (address, headers, secure) => {
+    const body = new URLSearchParams({ token });
+    const response = await site.request(`${address}/login`, { method: 'POST', body, headers });
+    expect(response.headers.get('set-cookie').split('; ').includes('Secure')).toBe(secure);
+  });
+
   it('sets no cookie for a wrong token, or for another site’s form', async () => {
     const answers = [
       await signIn({ token: 'wrong' }),

@@ -30,6 +30,7 @@ it.each([
   [{ name: 'a', labels: { 'two words': 'x' } }, 'labels.two words: Must be'],
   [{ name: 'a', labels: { note: 'a\nb' } }, 'labels.note'],
   [{ name: 'a', labels: { note: 'é'.repeat(800) } }, 'in all'],
+  [{ name: 'a', labels: { Run: '1', run: '2' } }, 'differ only in case'],
   [[], 'object'],
 ])('refuses %j', async (body, cause) => {
   const response = await site.post('/v1/uploads', body);

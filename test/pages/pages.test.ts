@@ -4,6 +4,7 @@ import { renderHtml } from '../../lib/render/html.ts';
 import { renderReportCsv } from '../../lib/render/report-csv.ts';
 import { renderReportMarkdown } from '../../lib/render/report-markdown.ts';
 import { getResult } from '../../lib/report/queries.ts';
+import { commit, digestOn } from '../report/digests.ts';
 import { emptyStorage, MARKUP, markupUpload, NOW, seededStorage, siteOver, TODAY } from '../support/site.ts';
 
 let seeded: Awaited<ReturnType<typeof seededStorage>>;
@@ -98,4 +99,27 @@ it('adds a close-up when the chain is lost in a long timeline, and folds a long 
   const html = renderHtml(result);
   expect(html).toMatch(/A close-up.*26 more incidents, \d+ of them critical or high/s);
   expect(html.match(/<details class="incident"/g)).toHaveLength(40);
+});
+
+it('sends /reports with no days to the latest report', async () => {
+  const { status, headers } = await siteOver(seeded.storage, {}, { base: '/prod' }).get(
+    '/reports?project=ci&from=&to=',
+  );
+  expect([status, headers.get('location')]).toEqual([302, '/prod/reports/latest?project=ci']);
+});
+
+it('measures a chronic incident against the archives of its own projects', async () => {
+  const storage = emptyStorage();
+  for (let n = 0; n < 3; n++) {
+    await commit(storage.results, digestOn(TODAY, { incidents: ['always'] }));
+    await commit(storage.results, digestOn(TODAY, { project: 'other' }));
+  }
+  const html = await (await siteOver(storage).get(`/reports/${TODAY}`)).text();
+  expect(/Chronic.*?class="meter.*?<rect width="([\d.]+)%"/s.exec(html).slice(1).map(Number)).toEqual([100]);
+});
+
+it('says in a Markdown report what a root cause is about', async () => {
+  const report = await siteOver(seeded.storage).json('/v1/reports/latest');
+  const rootCauses = [{ ...report.rootCauses[0], title: 'A webhook failed', subject: 'policy' }];
+  expect(renderReportMarkdown({ ...report, rootCauses })).toContain('| A webhook failed: policy |');
 });
