@@ -14,6 +14,8 @@ import {
 export interface Connection {
   /** Any S3-compatible server, addressed in path style. */
   endpoint?: string;
+  /** Left out, it is the AWS profile's. */
+  region?: string;
   /** How long a connection may stay silent. */
   timeoutMs: number;
 }
@@ -48,14 +50,17 @@ export interface NightlySettings {
   sweepDays: number;
   /** Set when a lifecycle rule expires results. */
   retentionDays?: number;
+  /** For the labels of an upload that the sweep gives up on. */
+  redactPatterns: string[];
   webhook?: Webhook;
 }
 
 export type Auth = { mode: 'iam' | 'jwt' } | { mode: 'token'; tokenSha256: string };
 
 export function connectionOf(env: Environment): Connection {
-  const { AWS_ENDPOINT_URL, S3_TIMEOUT_MS } = readVariables(connectionVariables, env);
-  return { endpoint: AWS_ENDPOINT_URL, timeoutMs: S3_TIMEOUT_MS };
+  const { AWS_ENDPOINT_URL, AWS_REGION, AWS_DEFAULT_REGION, S3_TIMEOUT_MS } = readVariables(connectionVariables, env);
+  // The AWS CLI and the deploy take AWS_DEFAULT_REGION, but the SDK does not.
+  return { endpoint: AWS_ENDPOINT_URL, region: AWS_REGION ?? AWS_DEFAULT_REGION, timeoutMs: S3_TIMEOUT_MS };
 }
 
 /** For a reader of results, which can do without the upload bucket. */
@@ -101,6 +106,7 @@ export function nightlySettingsOf(env: Environment): NightlySettings {
     ingestTimeoutMs: INGEST_TIMEOUT_SECONDS * 1000,
     sweepDays: SWEEP_DAYS,
     retentionDays: RESULTS_RETENTION_DAYS || undefined,
+    redactPatterns: readVariables(analysisVariables.pick({ REDACT_PATTERNS: true }), env).REDACT_PATTERNS,
     webhook: webhookOf(env),
   };
 }

@@ -48,6 +48,8 @@ export const bucketVariables = z.object({
 
 export const connectionVariables = z.object({
   AWS_ENDPOINT_URL: setting(url.optional()),
+  AWS_REGION: setting(z.string().optional()),
+  AWS_DEFAULT_REGION: setting(z.string().optional()),
   S3_TIMEOUT_MS: setting(positive.default(5000)),
 });
 

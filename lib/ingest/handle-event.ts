@@ -1,27 +1,42 @@
 import type { SQSBatchResponse } from 'aws-lambda';
 import { keys } from '../store/keys.ts';
-import { describeFault } from '../store/object-store.ts';
+import { describeFault, statusOf } from '../store/object-store.ts';
 import type { IngestContext } from './context.ts';
 import { type Delivery, deliveriesOf, type Notice } from './events.ts';
-import { type IngestOutcome, ingestUpload } from './ingest-upload.ts';
+import { type IngestOutcome, ingestUpload, type TimeLimit } from './ingest-upload.ts';
 import { answerRequest } from './requests.ts';
 
-async function route(context: IngestContext, notice: Notice, key: string, signal: AbortSignal): Promise<IngestOutcome> {
+function route(context: IngestContext, notice: Notice, key: string, time: TimeLimit): Promise<IngestOutcome> {
   const { uploads, results, resultsPrefix } = context.storage;
   if (notice.bucket === results.bucket && key.startsWith(resultsPrefix + keys.requests)) {
-    return answerRequest(context, key.slice(resultsPrefix.length), signal);
+    return answerRequest(context, key.slice(resultsPrefix.length), time);
   }
-  if (notice.bucket !== uploads.bucket) return { state: 'ignored' };
-  return ingestUpload(context, { key, versionId: notice.versionId }, { signal });
+  if (notice.bucket !== uploads.bucket) return Promise.resolve({ state: 'ignored' });
+  return ingestUpload(context, { key, versionId: notice.versionId }, time);
 }
 
-/** Gives whether the deadline cut the analysis short. */
-async function handleNotice(context: IngestContext, notice: Notice, signal: AbortSignal): Promise<boolean> {
-  const { telemetry } = context;
+const hasResult = (outcome: IngestOutcome): boolean => 'digest' in outcome;
+
+/** The wrong reading of a key can be too long, or not a key at all. S3's 400 for that is no fault beside a result. */
+async function tryEachKey(context: IngestContext, notice: Notice, time: TimeLimit): Promise<IngestOutcome[]> {
   const outcomes: IngestOutcome[] = [];
-  for (const key of notice.keys) outcomes.push(await route(context, notice, key, signal));
-  const digests = outcomes.flatMap((outcome) => ('digest' in outcome ? [outcome.digest] : []));
-  if (digests.length > 0) return signal.aborted && digests.some(({ archive }) => archive.status !== 'complete');
+  const errors: unknown[] = [];
+  for (const key of notice.keys) {
+    try {
+      outcomes.push(await route(context, notice, key, time));
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  const faults = outcomes.some(hasResult) ? errors.filter((error) => statusOf(error) !== 400) : errors;
+  if (faults.length > 0) throw faults.at(-1);
+  return outcomes;
+}
+
+async function handleNotice(context: IngestContext, notice: Notice, time: TimeLimit): Promise<void> {
+  const { telemetry } = context;
+  const outcomes = await tryEachKey(context, notice, time);
+  if (outcomes.some(hasResult)) return;
 
   const fields = { bucket: notice.bucket, key: notice.keys[0] };
   if (outcomes.some(({ state }) => state === 'gone')) {
@@ -30,7 +45,6 @@ async function handleNotice(context: IngestContext, notice: Notice, signal: Abor
   } else {
     telemetry.log('info', 'Nothing to analyze', { ...fields, reason: outcomes[0]?.state });
   }
-  return false;
 }
 
 /**
@@ -47,10 +61,11 @@ export async function handleEvent(
 
   async function faultOf(notice: Notice): Promise<string | undefined> {
     // Only the first object has the whole timeout, so a later one that runs out of it deserves another try.
-    const isFirst = started++ === 0;
-    if (signal.aborted && !isFirst) return 'no time was left to start';
+    const retryIfLate = started++ > 0;
+    if (signal.aborted && retryIfLate) return 'no time was left to start';
     try {
-      return (await handleNotice(context, notice, signal)) && !isFirst ? 'no time was left to finish' : undefined;
+      await handleNotice(context, notice, { signal, retryIfLate });
+      return undefined;
     } catch (error) {
       const fault = describeFault(error);
       telemetry.log('error', 'Ingest failed', { bucket: notice.bucket, key: notice.keys[0], fault });

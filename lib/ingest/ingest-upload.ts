@@ -9,7 +9,7 @@ import { createRedactor } from '../redact/redactor.ts';
 import { baselineFor } from '../report/baselines.ts';
 import { maintainRollUp } from '../report/roll-ups.ts';
 import { putDocument } from '../store/documents.ts';
-import { erase, isForgotten } from '../store/erase.ts';
+import { erase, eraseStandIn, isForgotten } from '../store/erase.ts';
 import { isNoWorse, offerResult, ranOutOfTime, readJournal } from '../store/journal.ts';
 import { keys } from '../store/keys.ts';
 import { inputOf } from '../store/object-input.ts';
@@ -36,9 +36,14 @@ export interface UploadRef {
   versionId?: string;
 }
 
-export interface IngestOptions {
+export interface TimeLimit {
   /** Ends the reading early, with a `partial` result. */
   signal?: AbortSignal;
+  /** Having stored that result, throw: another try would have more time. */
+  retryIfLate?: boolean;
+}
+
+export interface IngestOptions extends TimeLimit {
   /** Analyze even what has a complete result, and notify nobody. */
   reanalyze?: boolean;
 }
@@ -75,7 +80,6 @@ function record({ telemetry }: IngestContext, { summary, incidents }: Result, ac
   if (!accepted) return;
   telemetry.count('RecordsRead', records);
   telemetry.count('BytesRead', source.size);
-  if (ranOutOfTime(summary)) telemetry.count('DeadlinesReached');
 }
 
 async function ingest(context: IngestContext, upload: ObjectHead, options: IngestOptions): Promise<IngestOutcome> {
@@ -99,16 +103,27 @@ async function ingest(context: IngestContext, upload: ObjectHead, options: Inges
   const summary = stored?.result.summary;
   const isCurrent = summary?.status === 'complete' && summary.analyzer.rulesHash === rules.hash && !options.reanalyze;
   const analysis = { ...identity, rules, redact, notices, baseline, signal: options.signal };
-  const { journal, accepted } =
-    stored && isCurrent
-      ? { journal: stored, accepted: false }
-      : await offerResult(results, await analyzeUpload(context, upload, analysis), startedAt);
+  let isLate = false;
+  let offer = stored && isCurrent ? { journal: stored, accepted: false } : undefined;
+  if (!offer) {
+    const result = await analyzeUpload(context, upload, analysis);
+    isLate = ranOutOfTime(result.summary);
+    offer = await offerResult(results, result, startedAt);
+  }
+  const { journal, accepted } = offer;
 
   // Also for a duplicate, which may be the retry of an invocation that died at any point from here on.
   const digest = await publish(results, journal);
   if (!digest) return { state: 'forgotten' };
+  await eraseStandIn(context.storage, upload);
   record(context, journal.result, accepted);
+  if (isLate) {
+    // Said even when an earlier result stays, or a re-analysis would seem to have happened.
+    context.telemetry.log('warn', 'An analysis ran out of time', { id, keptResult: !accepted });
+    context.telemetry.count('DeadlinesReached');
+  }
   if (!options.reanalyze) await notifyOfIncidents(context, digest);
+  if (isLate && options.retryIfLate) throw new Error('no time was left to finish');
   if (accepted && !options.signal?.aborted) {
     // It is a cache, which its next reader or writer brings up to date.
     await maintainRollUp(results, id).catch((error: unknown) =>

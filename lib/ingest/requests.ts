@@ -3,15 +3,15 @@ import { keys } from '../store/keys.ts';
 import { describeFault, listAll } from '../store/object-store.ts';
 import { requestSchema } from '../store/requests.ts';
 import type { IngestContext } from './context.ts';
-import { type IngestOutcome, ingestUpload } from './ingest-upload.ts';
+import { type IngestOutcome, ingestUpload, type TimeLimit } from './ingest-upload.ts';
 
 /** Does what the request at `key` asks, and deletes it. One that throws stays, for the sweep to repeat. */
-export async function answerRequest(context: IngestContext, key: string, signal?: AbortSignal): Promise<IngestOutcome> {
+export async function answerRequest(context: IngestContext, key: string, time: TimeLimit = {}): Promise<IngestOutcome> {
   const { results } = context.storage;
   const stored = await getDocument(results, key, requestSchema);
   if (!stored?.value) return { state: 'ignored' };
   const { upload, reason } = stored.value;
-  const outcome = await ingestUpload(context, upload, { signal, reanalyze: reason === 'reanalyze' });
+  const outcome = await ingestUpload(context, upload, { ...time, reanalyze: reason === 'reanalyze' });
   await results.delete(keys.lastError(upload.key));
   // A request that was made again meanwhile has an event of its own on the way.
   const now = await results.head(key);

@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import { SCHEMA_VERSION } from '../model/common.ts';
-import { stemOf, uploadDayOf } from './archive-id.ts';
+import { archiveIdOf, stemOf, uploadDayOf } from './archive-id.ts';
 import { positionOf } from './archive-index.ts';
 import { markChanged } from './changes.ts';
 import { deleteAll } from './documents.ts';
+import { readJournal } from './journal.ts';
 import { keys } from './keys.ts';
-import type { ObjectStore } from './object-store.ts';
+import type { ObjectHead, ObjectStore } from './object-store.ts';
+import type { Storage } from './storage.ts';
 
 /** Keeps an archive from being analyzed again, and lets an erasure that was cut short be finished. */
 export const tombstoneSchema = z.object({
@@ -29,4 +31,17 @@ export async function erase(results: ObjectStore, id: string, project: string): 
   const entries = [keys.index(), keys.index(project)].map((listing) => listing + positionOf(id));
   const prefixes = [...entries, keys.archive(id), keys.records(project, id), keys.rollUps(day)];
   await Promise.all(prefixes.map((prefix) => deleteAll(results, prefix)));
+}
+
+/**
+ * Where the sweep was not allowed to look at a versioned upload, its `failed` result has an id that lacks the version.
+ * The real result cannot replace that one, so it is erased.
+ */
+export async function eraseStandIn({ uploads, results }: Storage, upload: ObjectHead): Promise<void> {
+  if (upload.versionId === undefined) return;
+  const id = archiveIdOf(uploads.bucket, { ...upload, versionId: undefined });
+  const summary = (await readJournal(results, id))?.result.summary;
+  if (summary?.status !== 'failed') return;
+  await deleteAll(results, keys.sources(upload.key) + positionOf(id));
+  await erase(results, id, summary.project);
 }

@@ -48,6 +48,7 @@ export const keys = {
 
   requests: 'requests/',
   request: (idStem: string): string => `requests/${idStem}.json`,
+  lastErrors: 'errors/',
   lastError: (uploadKey: string): string => `errors/${hashOf(uploadKey, 32)}.json`,
 
   tombstones: 'forgotten/',

@@ -115,6 +115,11 @@ export function decodeKey(encoded: string): string {
 
 const answerSchema = z.object({ $metadata: z.object({ httpStatusCode: z.number() }) });
 
+/** The HTTP status of a request that S3 refused. */
+export function statusOf(error: unknown): number | undefined {
+  return answerSchema.safeParse(error).data?.$metadata.httpStatusCode;
+}
+
 /** A fault in one line, fit for a log. S3's answer to a HEAD has no body, so there the status is all that is known. */
 export function describeFault(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
@@ -122,7 +127,8 @@ export function describeFault(error: unknown): string {
   if (/^(Syntax|Type|Range|Zod)Error$/.test(error.name) && !('code' in error)) {
     return `${error.name} ${/^ +(at .*:\d+\)?)$/m.exec(error.stack ?? '')?.[1] ?? ''}`.trim();
   }
-  const status = answerSchema.safeParse(error).data?.$metadata.httpStatusCode;
+  const status = statusOf(error);
+  if (status === 301) return 'The bucket is in another region; name that one in AWS_REGION';
   const text = error.message || ('code' in error ? String(error.code) : error.name);
   return status === undefined ? text : `S3 answered ${status} ${STATUS_CODES[status]} (${text})`;
 }

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GetObjectCommand, type GetObjectCommandOutput, type S3Client, S3ServiceException } from '@aws-sdk/client-s3';
-import { ObjectArchivedError, ObjectGoneError, type ObjectHead, type ReadOptions } from './object-store.ts';
+import { GetObjectCommand, type GetObjectCommandOutput, type S3Client } from '@aws-sdk/client-s3';
+import { ObjectArchivedError, ObjectGoneError, type ObjectHead, type ReadOptions, statusOf } from './object-store.ts';
 
 /** In a row, with no byte gained. */
 export const MAX_BROKEN_BODIES = 4;
@@ -15,10 +15,6 @@ export interface Bucket {
 /** A body that was cut or that stalled. The SDK's own retries end at the headers. */
 export class BrokenBodyError extends Error {
   override name = 'BrokenBodyError';
-}
-
-export function statusOf(error: unknown): number | undefined {
-  return error instanceof S3ServiceException ? error.$metadata?.httpStatusCode : undefined;
 }
 
 export function isNamed(error: unknown, ...names: string[]): boolean {

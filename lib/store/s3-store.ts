@@ -42,12 +42,13 @@ const MAX_SOCKETS = 512;
 /** Bounds a request that is never silent for long, such as a 5 MiB part on a slow link. */
 const REQUEST_TIMEOUT_MS = 120_000;
 
-function newClient({ endpoint, timeoutMs }: Connection): S3Client {
+function newClient({ endpoint, region, timeoutMs }: Connection): S3Client {
   // The SDK is pinned to a release that supports Node 20, so its notice about later releases is noise.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const agent = { keepAlive: true, maxSockets: MAX_SOCKETS };
   return new S3Client({
-    ...(endpoint && { endpoint, forcePathStyle: true, region: process.env.AWS_REGION || 'us-east-1' }),
+    ...(endpoint && { endpoint, forcePathStyle: true, region: 'us-east-1' }),
+    ...(region && { region }),
     maxAttempts: MAX_ATTEMPTS,
     // Otherwise a presigned PUT carries the checksum of an empty body.
     requestChecksumCalculation: 'WHEN_REQUIRED',

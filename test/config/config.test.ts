@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { authOf, bucketsOf, ingestSettingsOf, nightlySettingsOf } from '../../lib/config/config.ts';
+import { authOf, bucketsOf, connectionOf, ingestSettingsOf, nightlySettingsOf } from '../../lib/config/config.ts';
 
 const ONE_BUCKET = { UPLOAD_BUCKET: 'b', RESULTS_BUCKET: 'b' };
 
@@ -7,7 +7,7 @@ it('needs only the buckets, and takes an empty setting as left out', () => {
   const env = { ...ONE_BUCKET, LIMITS: '', WEBHOOK_URL: '', SWEEP_DAYS: '', API_AUTH: '' };
   expect(bucketsOf(env)).toMatchObject({ uploads: { prefix: 'uploads/' }, results: { prefix: 'results/' } });
   expect(ingestSettingsOf(env)).toEqual({ redactPatterns: [], exportRecords: false });
-  expect(nightlySettingsOf(env)).toEqual({ ingestTimeoutMs: 900_000, sweepDays: 7 });
+  expect(nightlySettingsOf(env)).toEqual({ ingestTimeoutMs: 900_000, sweepDays: 7, redactPatterns: [] });
   expect(authOf(env)).toEqual({ mode: 'iam' });
 });
 
@@ -38,4 +38,12 @@ it('never repeats a value, which may be a secret', () => {
   const env = { WEBHOOK_URL: 'hooks.example.com/hunter2', REDACT_PATTERNS: 'hunter2' };
   for (const read of [ingestSettingsOf, nightlySettingsOf])
     expect(() => read(env)).toThrow(/^(?!.*hunter2)Bad configuration/);
+});
+
+it.each([
+  [{ AWS_REGION: 'eu-west-1', AWS_DEFAULT_REGION: 'eu-west-2' }, 'eu-west-1'],
+  [{ AWS_REGION: '', AWS_DEFAULT_REGION: 'eu-west-2' }, 'eu-west-2'],
+  [{}, undefined],
+])('finds the region in %j', (env, region) => {
+  expect(connectionOf(env).region).toBe(region);
 });

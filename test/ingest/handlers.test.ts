@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
-import { GetObjectCommand } from '@aws-sdk/client-s3';
+import { GetObjectCommand, HeadObjectCommand } from '@aws-sdk/client-s3';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { handler as ingest } from '../../functions/ingest.ts';
 import { handler as nightly } from '../../functions/nightly.ts';
@@ -79,6 +79,18 @@ describe('ingest', () => {
     await ingest(bridged, LAMBDA);
     expect(analyzedKeys()).toEqual(['uploads/a%20b', 'uploads/100%', 'uploads/x y']);
     expect(s3.summaries()[0].project).toBe('default');
+  });
+
+  it('does not fail an EventBridge event because S3 refuses the wrong reading of its key', async () => {
+    const key = `uploads/${'ж'.repeat(200)}`;
+    const bridged = sample('eventbridge');
+    bridged.detail.object.key = encodeURI(key);
+    const tooLong = Object.assign(s3Error('Unknown'), { $metadata: { httpStatusCode: 400 } });
+    s3.mock.on(HeadObjectCommand, { Key: encodeURI(key) }).rejects(tooLong);
+    await expect(ingest(bridged, LAMBDA)).rejects.toThrow('400 Bad Request');
+    upload(key);
+    await ingest(bridged, LAMBDA);
+    expect(analyzedKeys()).toEqual([key]);
   });
 
   it('acknowledges, without a request, what is not a new upload', async () => {
@@ -177,6 +189,25 @@ describe('ingest', () => {
     });
     expect(s3.summaries()).toMatchObject([{ status: 'partial', problems: [{ code: 'deadline' }] }]);
     expect(s3.summaries()[0].records).toBeGreaterThan(0);
+  });
+
+  it('keeps a request that had only the rest of a batch’s time, so that its retry finishes it', async () => {
+    let remaining = 900_000;
+    function open() {
+      remaining = 10_000;
+      return new PassThrough();
+    }
+    upload(KEY, QUIET_LOG, { open });
+    await nightly(sample('schedule'), LAMBDA);
+    const request = [...s3.objects.keys()].find((name) => name.includes('/requests/')).replace('example-results/', '');
+    const asked = { Records: [recordOf(request, { bucket: 'example-results' })] };
+    const answer = await ingest(queued({ a: eventOf('uploads/deleted'), b: asked }), {
+      getRemainingTimeInMillis: () => remaining,
+    });
+    expect(answer).toEqual({ batchItemFailures: [{ itemIdentifier: 'b' }] });
+    upload(KEY);
+    await ingest(queued({ b: asked }), LAMBDA);
+    expect(s3.summaries()).toMatchObject([{ status: 'complete' }]);
   });
 
   it('logs JSON that holds nothing from the archive', async () => {

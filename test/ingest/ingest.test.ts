@@ -123,6 +123,7 @@ describe('rival results', () => {
     await ingestUpload(system.context, { key }, late);
     expect(await views(system, key)).toEqual(agreeing('complete', 'failed'));
     expect(await listAll(system.results, 'records/')).toEqual(exported);
+    expect(system.metrics.DeadlinesReached).toBe(2);
   });
 });
 

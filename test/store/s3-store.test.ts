@@ -125,10 +125,15 @@ it('decodes metadata in the words that S3 itself encodes', () => {
 });
 
 it('says why an s3:// URL cannot be opened', async () => {
-  const { endpoint } = await storeAnswering(refusal(404, 'NotFound'), refusal(403, 'AccessDenied'));
+  const { endpoint } = await storeAnswering(
+    refusal(404, 'NotFound'),
+    refusal(403, 'AccessDenied'),
+    refusal(301, 'PermanentRedirect'),
+  );
   vi.stubEnv('AWS_ENDPOINT_URL', endpoint);
   onTestFinished(() => void vi.unstubAllEnvs());
   await expect(openS3Url('s3://bucket/folder/')).rejects.toThrow('expected s3://BUCKET/KEY');
   await expect(openS3Url('s3://bucket/a')).rejects.toThrow('s3://bucket/a does not exist');
   await expect(openS3Url('s3://bucket/a')).rejects.toThrow('403 Forbidden');
+  await expect(openS3Url('s3://bucket/a')).rejects.toThrow('another region');
 });
