@@ -112,6 +112,7 @@ th[aria-sort=descending] button::after { content: '\\2193' / ''; opacity: 1 }
   .incident summary > .row { grid-area: 2 / 2 }
   .incident > .stack { padding-inline: 12px }
   table, thead, tbody { display: block }
+  thead:not(:has(button)) { display: none }
   .table tr { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 14px; padding: 10px 12px }
   .table tbody tr { border-top: 1px solid var(--faint) }
   .table tr > :is(th, td) { min-width: 0; padding: 0; border: 0; text-align: left }
