@@ -16,7 +16,14 @@ const SHARED = ['UPLOAD_PREFIX', 'RESULTS_PREFIX', 'S3_TIMEOUT_MS'] as const;
 /** A function gets only the settings that it reads: the API never sees the webhook, nor ingest the token's hash. */
 const OWN: Record<FunctionName, readonly (keyof Settings)[]> = {
   ingest: ['LIMITS', 'REDACT_PATTERNS', 'LOG_TIMEZONE', 'EXPORT_RECORDS', 'WEBHOOK_URL', 'PUBLIC_URL'],
-  nightly: ['INGEST_TIMEOUT_SECONDS', 'SWEEP_DAYS', 'RESULTS_RETENTION_DAYS', 'WEBHOOK_URL', 'PUBLIC_URL'],
+  nightly: [
+    'INGEST_TIMEOUT_SECONDS',
+    'SWEEP_DAYS',
+    'RESULTS_RETENTION_DAYS',
+    'REDACT_PATTERNS',
+    'WEBHOOK_URL',
+    'PUBLIC_URL',
+  ],
   api: ['API_AUTH', 'API_TOKEN_SHA256'],
 };
 

@@ -304,6 +304,7 @@ describe('with a token and every other option', () => {
       ingestTimeoutMs: 600_000,
       sweepDays: 3,
       retentionDays: 400,
+      redactPatterns: ['ticket-\\d{4}$'],
     });
     expect(authOf(api)).toEqual({ mode: 'token', tokenSha256: TOKEN_SHA256 });
     expect([api.WEBHOOK_URL, ingest.API_TOKEN_SHA256, nightly.API_TOKEN_SHA256].filter(Boolean)).toEqual([]);
