@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import { DAY_MS, dayOf } from '../model/day.ts';
 import { createRedactor } from '../redact/redactor.ts';
 import { idStemOf, stemOf } from '../store/archive-id.ts';
+import { mendStamps } from '../store/changes.ts';
 import { CONCURRENCY, getIntact } from '../store/documents.ts';
 import { isForgotten } from '../store/erase.ts';
 import { offerResult } from '../store/journal.ts';
@@ -149,6 +150,7 @@ export async function sweep(
     const askFirst = (upload: ObjectInfo): Promise<void> => ask({ upload, reason: 'sweep', tries: 1 });
     await pMap(withoutResult(storage, candidates), askFirst, { concurrency: CONCURRENCY });
 
+    await mendStamps(results, dayOf(Math.max(0, since)));
     await dropOldErrors(results, time);
     if (faults.length > 0) throw faults[0];
     return outcome;

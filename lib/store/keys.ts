@@ -25,6 +25,7 @@ export const keys = {
   summary: (id: string): string => `archives/${id}/summary.json`,
   incidents: (id: string): string => `archives/${id}/incidents.json`,
 
+  allDigests: 'digests/',
   digest: (id: string): string => `digests/${uploadDayOf(id)}/${id}.json`,
   digestsOfStem: (idStem: string): string => `digests/${uploadDayOf(idStem)}/${idStem}`,
   digests: (day: string, hour = ''): string => `digests/${day}/${compact(day)}-${hour}`,

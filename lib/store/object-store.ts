@@ -92,8 +92,19 @@ export class ObjectArchivedError extends Error {
   override name = 'ObjectArchivedError';
 }
 
-export async function* eachObject(store: ObjectStore, prefix: string): AsyncGenerator<ObjectInfo> {
-  let after: string | undefined;
+/** S3's answer to a HEAD has no body, so the SDK's own error says only "UnknownError". */
+export class HeadRefusedError extends Error {
+  override name = 'HeadRefusedError';
+  readonly status: number;
+
+  constructor(status: number, url: string) {
+    super(`${describeStatus(status)} for ${url}`);
+    this.status = status;
+  }
+}
+
+export async function* eachObject(store: ObjectStore, prefix: string, start?: string): AsyncGenerator<ObjectInfo> {
+  let after = start;
   for (;;) {
     const { objects, more } = await store.list(prefix, { after });
     yield* objects;
@@ -117,10 +128,16 @@ const answerSchema = z.object({ $metadata: z.object({ httpStatusCode: z.number()
 
 /** The HTTP status of a request that S3 refused. */
 export function statusOf(error: unknown): number | undefined {
+  if (error instanceof HeadRefusedError) return error.status;
   return answerSchema.safeParse(error).data?.$metadata.httpStatusCode;
 }
 
-/** A fault in one line, fit for a log. S3's answer to a HEAD has no body, so there the status is all that is known. */
+function describeStatus(status: number): string {
+  const hint = status === 301 ? ' (the bucket is in another region; name that one in AWS_REGION)' : '';
+  return `S3 answered ${status} ${STATUS_CODES[status]}${hint}`;
+}
+
+/** A fault in one line, fit for a log. */
 export function describeFault(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   // A parser's message can quote what it was reading, so only the place is given.
@@ -128,7 +145,6 @@ export function describeFault(error: unknown): string {
     return `${error.name} ${/^ +(at .*:\d+\)?)$/m.exec(error.stack ?? '')?.[1] ?? ''}`.trim();
   }
   const status = statusOf(error);
-  if (status === 301) return 'The bucket is in another region; name that one in AWS_REGION';
   const text = error.message || ('code' in error ? String(error.code) : error.name);
-  return status === undefined ? text : `S3 answered ${status} ${STATUS_CODES[status]} (${text})`;
+  return status === undefined || error instanceof HeadRefusedError ? text : `${describeStatus(status)} (${text})`;
 }

@@ -12,6 +12,7 @@ import {
 import type { Buckets, Connection, Location } from '../config/config.ts';
 import {
   decodeKey,
+  HeadRefusedError,
   type Listing,
   type ListOptions,
   MAX_PAGE,
@@ -21,6 +22,7 @@ import {
   type Presigner,
   type PutOptions,
   type StoredObject,
+  statusOf,
   type WriteOptions,
 } from './object-store.ts';
 import {
@@ -164,7 +166,8 @@ export function openS3Store(name: string, connection: Connection): ObjectStore {
         return headOf(key, await client.send(new HeadObjectCommand({ Bucket: name, Key: key, VersionId: versionId })));
       } catch (error) {
         if (isMissing(error)) return undefined;
-        throw error;
+        const status = statusOf(error);
+        throw status === undefined ? error : new HeadRefusedError(status, `s3://${name}/${key}`);
       }
     },
     async putStream(key, body, options = {}) {

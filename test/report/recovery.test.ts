@@ -87,6 +87,18 @@ describe('the sweep', () => {
     expect(await drainRequests(system.context)).toEqual({ done: 1, failed: 1 });
   });
 
+  it('gets a late upload into its report when ingest died just after listing it, and was not retried', async () => {
+    const system = installation();
+    await system.upload(DAY, QUIET_LOG);
+    await system.nightlyOn(later(3));
+    const put = (key, ...rest) =>
+      key.startsWith('changes/') ? Promise.reject(new Error('killed')) : system.results.put(key, ...rest);
+    const dying = withStores(system, { results: { ...system.results, put } });
+    await expect(ingestUpload(dying, { key: await system.put(DAY, QUIET_LOG) })).rejects.toThrow('killed');
+    await system.nightlyOn(later(4));
+    expect((await getStoredReport(system.results, DAY)).archives).toBe(2);
+  });
+
   it('deletes the errors that retries healed long ago', async () => {
     const system = installation();
     await system.results.put('errors/old.json', '{}', { modifiedAt: Date.parse(later(-40)) });

@@ -87,7 +87,9 @@ it('reads a document again after a silent server and a cut body', async () => {
 });
 
 it('takes neither a denial nor a missing bucket for a missing object', async () => {
-  await expect((await storeAnswering(refusal(403, 'AccessDenied'))).store.head('a')).rejects.toThrow();
+  await expect((await storeAnswering(refusal(403, 'AccessDenied'))).store.head('a')).rejects.toThrow(
+    'S3 answered 403 Forbidden for s3://bucket/a',
+  );
   await expect((await storeAnswering(refusal(404, 'NoSuchBucket'))).store.get('a')).rejects.toThrow();
   expect(
     await (await storeAnswering(refusal(405, 'MethodNotAllowed'))).store.head('a', 'delete-marker'),
