@@ -98,7 +98,7 @@ export function renderMarkdown({ summary, incidents: document }: Result): string
     ...list('Also in these logs', factLinesOf(summary)),
     ...list(
       'Suppressed as harmless',
-      suppressed.map(({ count, reason }) => `${formatCount(count)} × ${reason}`),
+      suppressed.map(({ rule, count, reason }) => `${formatCount(count)} × ${rule}: ${reason}`),
     ),
     ...list(
       'Left out',

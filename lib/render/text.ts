@@ -199,7 +199,7 @@ export function renderText(result: Result, { colour, width: columns, verbose = f
     ...section(
       page,
       `Suppressed as harmless (${formatCount(noise)})`,
-      some(page, suppressed, 3, ({ count, reason }) => item(`${formatCount(count)} × ${reason}`)),
+      some(page, suppressed, 3, ({ rule, count, reason }) => item(`${formatCount(count)} × ${rule}: ${reason}`)),
     ),
     ...section(page, 'Files', fileLines(page, summary)),
     ...section(
