@@ -1,6 +1,6 @@
 /**
  * The analysis's speed and memory against its targets. See docs/performance.md.
- * Usage: npm run bench -- [--runs N] [--archive FILE] [plain|rivals|shapes|rules|large|memory|ingest ...]
+ * Usage: npm run bench -- [--runs N] [--archive FILE] [plain|rivals|shapes|rules|large|memory|ingest|cold-start ...]
  */
 import { mkdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -109,8 +109,12 @@ const GROUPS: Record<string, () => Promise<void>> = {
       await minio.stop();
     }
   },
+  async 'cold-start'() {
+    await import('./cold-start.ts');
+  },
 };
 
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 mkdirSync(FOLDER, { recursive: true });
 console.log(
   `Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model}. Median, spread, ratio to the first row, peak memory.`,

@@ -9,7 +9,8 @@ export const MOST_ENTRIES = 500;
 
 export type TracedRequest = Omit<SlowRequest, 'time'> & { time: number };
 export interface ServiceFact {
-  clusterIPs: string[];
+  /** As logged: a map by family, in JSON or Go's notation. */
+  addresses: string;
   time: number;
 }
 export interface CertificateFact {

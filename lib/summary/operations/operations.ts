@@ -43,9 +43,9 @@ export function operationsOf(facts: Facts, redact: Redactor): Operations {
     apiGroups: [...facts.apiGroups].map(redact).sort(compareText),
     services: [...facts.services]
       .sort(([a], [b]) => compareText(a, b))
-      .map(([name, { clusterIPs, time }]) => ({
+      .map(([name, { addresses, time }]) => ({
         service: redact(name),
-        clusterIPs: clusterIPs.map(redact),
+        clusterIPs: (addresses.match(/(?<=IPv[46]"?:"?)[\da-f.:]+/g) ?? []).map(redact),
         time: isoOrNull(time),
       })),
     etcd: {

@@ -64,8 +64,7 @@ export const FACT_PROBES: readonly Probe[] = [
   probe(
     'allocated clusterIPs',
     /^"allocated clusterIPs".{0,100}? service="([^"]{1,320})" clusterIPs=(.{1,200})/,
-    (facts, [, name = '', addresses = ''], { time }) =>
-      facts.addService(name, { clusterIPs: addresses.match(/(?<=IPv[46]"?:"?)[\da-f.:]+/g) ?? [], time }),
+    (facts, [, name = '', addresses = ''], { time }) => facts.addService(name, { addresses, time }),
   ),
 
   probe(

@@ -2,8 +2,8 @@ import type { RecordView } from '../../model/record-view.ts';
 import { goDurationMs } from '../../time/go-duration.ts';
 import type { Facts } from './facts.ts';
 
-const HEAD =
-  /^"?Trace\[\d+\]: "([^"\n]{0,200})"([^\n]{0,4000}?) \((?:started: )?\d[^()]{0,60}\) \(total time: ([\d.a-zµ]{1,30})\)/;
+const NAME = /^"?Trace\[\d+\]: "([^"\n]{0,200})"/;
+const TOTAL = ' (total time: ';
 /** Clients trace their informers in the same way. */
 const CLIENT_TRACE = /^(?:Reflector|DeltaFIFO|RealFIFO|iptables|Scheduling)/;
 const ETCD_CALL = /\["[^"\n]{0,60} etcd3"[^\n]{0,1000}? (\d+)ms \(/g;
@@ -24,10 +24,10 @@ function fieldOf(fields: string, name: string): string | null {
 /** The API server logs a trace for each request over its threshold, mostly 500 ms. */
 export function readTrace(record: RecordView, facts: Facts): void {
   const text = record.text().slice(0, 16_384);
-  const head = HEAD.exec(text);
-  if (!head) return;
-  const [, name = '', fields = '', total = ''] = head;
-  const durationMs = goDurationMs(total);
+  const name = NAME.exec(text)?.[1];
+  const total = text.indexOf(TOTAL);
+  if (name === undefined || total < 0) return;
+  const durationMs = goDurationMs(text.slice(total + TOTAL.length, text.indexOf(')', total)));
   if (CLIENT_TRACE.test(name) || Number.isNaN(durationMs)) return;
   facts.measure('apiserver-slow-request', durationMs);
 
@@ -36,6 +36,8 @@ export function readTrace(record: RecordView, facts: Facts): void {
   facts.tracedMs += durationMs;
   facts.tracedEtcdMs += Math.min(etcdMs ?? 0, durationMs);
   if (!facts.isAmongSlowest(durationMs)) return;
+  // They end where the start time's parenthesis opens.
+  const fields = text.slice(0, text.lastIndexOf(' (', total - 1));
   facts.addSlowRequest({
     time: record.time,
     durationMs,
