@@ -32,8 +32,12 @@ export interface ArchiveSettings {
   conclusions?: Map<number, LogConclusion>;
 }
 
-/** Logs wait for a neighbour's year or for a second copy until they hold about this many table entries, some 30 MB. */
-const MOST_WAITING_ENTRIES = 200_000;
+/**
+ * Logs wait for a neighbour's year or for a second copy until they hold about this many table entries, which is some
+ * thousand logs. An archive that has more then goes on in small batches, whose garbage dies young.
+ */
+const MOST_WAITING_ENTRIES = 100_000;
+const BATCH_ENTRIES = 2000;
 const ENTRIES_PER_LOG = 30;
 
 function placementIn(file: PathPlacement, section: Section | undefined): PathPlacement {
@@ -52,7 +56,7 @@ export class ArchiveAnalysis implements ArchiveSink {
   private readonly years: Years;
   private readonly copies = new Copies();
   private waiting: EndedLog[] = [];
-  private waitingEntries = 0;
+  private room = MOST_WAITING_ENTRIES;
   private logs = 0;
   /** The EKS collector names the node only in its archive's name. */
   private readonly nodeOfInput: string | undefined;
@@ -107,7 +111,7 @@ export class ArchiveAnalysis implements ArchiveSink {
       else this.tally.files.skip(path, `a second copy of ${original}`, section);
     }
     this.waiting = [];
-    this.waitingEntries = 0;
+    this.room = BATCH_ENTRIES;
   }
 
   private receive(log: EndedLog): void {
@@ -116,8 +120,8 @@ export class ArchiveAnalysis implements ArchiveSink {
     if (!log.clock.provisional && !Number.isNaN(tally.end)) this.years.noteDated(tally.end);
     if (log.clock.provisional || origin.placement.mayHaveTwin) {
       this.waiting.push(log);
-      this.waitingEntries += ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.buckets.size;
-      if (this.waitingEntries > MOST_WAITING_ENTRIES) this.flush();
+      this.room -= ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.buckets.size;
+      if (this.room < 0) this.flush();
     } else this.conclude(log);
   }
 

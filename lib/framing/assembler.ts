@@ -99,6 +99,7 @@ export class Assembler {
 
   end(): void {
     this.flush();
+    this.clock.stop();
     this.sink.end(this.clock, this.wrapper);
   }
 

@@ -33,8 +33,13 @@ export class LogClock {
   constructor(
     private readonly settings: ClockSettings,
     /** Hears of the year once the log itself reveals it. */
-    private readonly onSettled: (settle: Retime) => void,
+    private onSettled: ((settle: Retime) => void) | undefined,
   ) {}
+
+  /** The clock of an ended log may wait for a year, and must not keep its listener, and so a whole chunk, alive. */
+  stop(): void {
+    this.onSettled = undefined;
+  }
 
   timeOf(own: Stamp, wrapper: Stamp): number {
     if (own.kind === NO_TIME) return wrapper.kind === NO_TIME ? Number.NaN : this.timeOf(wrapper, own);
@@ -58,7 +63,7 @@ export class LogClock {
 
   /** Takes note of a real time near the current record. */
   learn(time: number, basis: TimeBasis): void {
-    if (this.provisional) this.onSettled(this.settle(this.midnight, time - HALF_YEAR, basis));
+    if (this.provisional) this.onSettled?.(this.settle(this.midnight, time - HALF_YEAR, basis));
     // After a jump, the same date may be another year's.
     if (!(Math.abs(time - this.reference) < HALF_YEAR) && this.settings.year === undefined) this.day = -1;
     this.reference = time;
