@@ -6,7 +6,6 @@ export const timeSchema = z.iso.datetime({ precision: 3 });
 export const countSchema = z.number().int().nonnegative();
 
 export const analyzerSchema = z.object({ version: z.string(), rulesHash: z.string() });
-export type Analyzer = z.infer<typeof analyzerSchema>;
 
 export const labelsSchema = z.record(z.string(), z.string());
 export type Labels = z.infer<typeof labelsSchema>;

@@ -14,7 +14,6 @@ export const trendSchema = z.enum(TRENDS);
 export type Trend = z.infer<typeof trendSchema>;
 
 export const healthCountsSchema = z.record(healthSchema, countSchema);
-export type HealthCounts = z.infer<typeof healthCountsSchema>;
 
 /** First and last seen are upload times, and look back as far as the trend does. */
 export const reportIncidentSchema = incidentIdentitySchema.extend({

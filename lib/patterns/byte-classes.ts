@@ -27,7 +27,6 @@ export const LETTER = LOWER | UPPER;
 export const ALPHANUMERIC = LETTER | DIGIT;
 
 export const BLANK = 0x20;
-export const DOUBLE_QUOTE = 0x22;
 export const APOSTROPHE = 0x27;
 export const OPEN_PARENTHESIS = 0x28;
 export const ASTERISK = 0x2a;

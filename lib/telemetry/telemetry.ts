@@ -23,5 +23,3 @@ export interface Telemetry {
   log(level: 'info' | 'warn' | 'error', message: string, fields?: LogFields): void;
   count(metric: MetricName, amount?: number): void;
 }
-
-export const silentTelemetry: Telemetry = { log: () => {}, count: () => {} };
