@@ -1,57 +1,75 @@
+import {
+  HITS,
+  LONGEST_LITERAL,
+  MOST_HITS,
+  NARROW_LENGTH,
+  SPARE,
+  SPARE_BYTES,
+  SPARE_PLACES,
+  TEXT,
+  TEXT_PLACES,
+} from '../scan/assembly/layout.ts';
+import { kernel, loaded, memory } from '../scan/kernel.ts';
 import { literalsOf } from './phrase-literals.ts';
-import { memoryOf, NARROW_LENGTH, WIDE_LENGTH, WindowScanner } from './window-scanner.ts';
+
+const { enterLiteral, findPhrases, forgetLiterals, noteHit, sift } = kernel;
+
+/** The kernel holds the phrases of one matcher at a time. */
+let installed: PhraseMatcher | undefined;
+
+/** Scans a record that lies outside the kernel's chunk, in pieces that overlap by the longest literal. */
+function findInCopy(bytes: Buffer, start: number, end: number): number {
+  let hitCount = 0;
+  for (let from = start; ; from += SPARE_BYTES - LONGEST_LITERAL) {
+    const length = bytes.copy(memory, SPARE, from, Math.min(end, from + SPARE_BYTES));
+    sift(SPARE, SPARE + length, SPARE_PLACES);
+    hitCount = findPhrases(SPARE, SPARE + length, SPARE_PLACES, hitCount);
+    if (from + SPARE_BYTES >= end) return hitCount;
+  }
+}
+
+function findInChunk(bytes: Buffer, start: number, end: number): number {
+  if (!loaded.isSifted) {
+    sift(TEXT, TEXT + bytes.length, TEXT_PLACES);
+    loaded.isSifted = true;
+  }
+  return findPhrases(TEXT + start, TEXT + end, TEXT_PLACES, 0);
+}
 
 /** Finds any number of phrases in a record, in either case, at a cost that does not grow with their number. */
 export class PhraseMatcher {
-  /** After `find`: the indexes of the phrases found, in ascending order. */
-  readonly hits: Int32Array;
-  private hitCount = 0;
-  private readonly wide = new WindowScanner(WIDE_LENGTH, this);
-  /** Phrases too short for the wide windows cost a second scan, and the shortest a search each. */
-  private narrow: WindowScanner | undefined;
-  private readonly short: { phrase: number; literal: string }[] = [];
-  private bytes: Buffer | undefined;
-  private memory = memoryOf(new ArrayBuffer(0));
-  /** Where `bytes` begins in the memory. */
-  private base = 0;
+  /** After `find`, and until any matcher's next: the indexes of the phrases found, in ascending order. */
+  readonly hits = new Int32Array(memory.buffer, HITS, MOST_HITS);
+  /** Those that the kernel cannot take, such as the very short, cost a search each. */
+  private searched: { phrase: number; literal: string }[] = [];
 
-  constructor(phrases: readonly string[]) {
-    this.hits = new Int32Array(phrases.length);
-    for (const [phrase, text] of phrases.entries()) {
-      for (const literal of literalsOf(text)) {
-        if (literal.length >= WIDE_LENGTH) this.wide.enter(phrase, literal);
-        else if (literal.length < NARROW_LENGTH) this.short.push({ phrase, literal });
-        else {
-          this.narrow ??= new WindowScanner(NARROW_LENGTH, this);
-          this.narrow.enter(phrase, literal);
-        }
-      }
-    }
-  }
+  constructor(private readonly phrases: readonly string[]) {}
 
   /** Returns how many of `hits` are set. */
   find(bytes: Buffer, start: number, end: number): number {
-    if (bytes !== this.bytes) {
-      this.bytes = bytes;
-      this.base = bytes.byteOffset | 0;
-      if (bytes.buffer !== this.memory.view.buffer) this.memory = memoryOf(bytes.buffer);
-    }
-    this.hitCount = 0;
-    this.wide.scan(this.memory, this.base + start, this.base + end);
-    this.narrow?.scan(this.memory, this.base + start, this.base + end);
-    if (this.short.length > 0) {
-      const text = bytes.toString('latin1', start, end).toLowerCase();
-      for (const { phrase, literal } of this.short) if (text.includes(literal)) this.found(phrase);
-    }
-    return this.hitCount;
+    if (installed !== this) this.install();
+    const hitCount = bytes === loaded.bytes ? findInChunk(bytes, start, end) : findInCopy(bytes, start, end);
+    return this.searched.length === 0 ? hitCount : this.search(bytes.toString('latin1', start, end), hitCount);
   }
 
-  found(phrase: number): void {
-    const { hits } = this;
-    let place = this.hitCount;
-    while (place > 0 && (hits[place - 1] as number) > phrase) place--;
-    if (place > 0 && hits[place - 1] === phrase) return;
-    for (let at = this.hitCount++; at > place; at--) hits[at] = hits[at - 1] as number;
-    hits[place] = phrase;
+  private search(text: string, hitsSoFar: number): number {
+    const lower = text.toLowerCase();
+    let hitCount = hitsSoFar;
+    for (const { phrase, literal } of this.searched) if (lower.includes(literal)) hitCount = noteHit(phrase);
+    return hitCount;
+  }
+
+  private install(): void {
+    installed = this;
+    loaded.isSifted = false;
+    forgetLiterals();
+    this.searched = [];
+    this.phrases.forEach((text, phrase) => {
+      for (const literal of literalsOf(text)) {
+        const fits = literal.length >= NARROW_LENGTH && literal.length <= LONGEST_LITERAL;
+        const isEntered = fits && enterLiteral(phrase, SPARE, memory.write(literal, SPARE, 'latin1'));
+        if (!isEntered) this.searched.push({ phrase, literal });
+      }
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { Byte } from '../model/bytes.ts';
-import { ERROR, FATAL, INFO, WARN } from '../model/level.ts';
+import { ERROR, FATAL, INFO, type LevelRank, WARN } from '../model/level.ts';
+import { CALLER_COLUMN } from '../scan/assembly/layout.ts';
 import { DAY, dayOfLeapYear } from '../time/calendar.ts';
 import { digitAt, readClock, twoDigitsAt, YEARLESS } from '../time/stamp.ts';
 import { type Decoded, type Format, type Header, plainMessage } from './format.ts';
@@ -8,7 +9,6 @@ import { readPairs } from './pairs.ts';
 import { closingQuoteAt, closingQuoteIn, unescapeGo } from './quoted.ts';
 
 const LONGEST_CALLER = 200;
-const CALLER_COLUMN = 30;
 
 /** The header as a regex, for finding it elsewhere than at a line's start. */
 export const KLOG_HEADER = String.raw`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} {1,8}\d{1,10} [^ \]]{1,${LONGEST_CALLER}}:\d{1,6}\] `;
@@ -19,6 +19,10 @@ function endsMessage(bytes: Buffer, quote: number, end: number): boolean {
   if (bytes[quote + 1] !== Byte.Space) return false;
   for (let at = quote + 2; at < end && bytes[at] !== Byte.Space; at++) if (bytes[at] === Byte.Equals) return true;
   return false;
+}
+
+export function levelOfLetter(letter: number): LevelRank {
+  return letter === Byte.I ? INFO : letter === Byte.W ? WARN : letter === Byte.E ? ERROR : FATAL;
 }
 
 function scan({ bytes, start, end }: Line, header: Header): boolean {
@@ -44,9 +48,7 @@ function scan({ bytes, start, end }: Line, header: Header): boolean {
   while (at < callerLimit && bytes[at] !== Byte.CloseBracket) at++;
   if (at >= callerLimit) return false;
 
-  const letter = bytes[start];
-  header.level =
-    letter === Byte.I ? INFO : letter === Byte.W ? WARN : letter === Byte.E ? ERROR : letter === Byte.F ? FATAL : INFO;
+  header.level = levelOfLetter(bytes[start] as number);
   header.stamp.kind = YEARLESS;
   header.stamp.ms += day * DAY;
   header.callerStart = callerStart - start;

@@ -8,7 +8,7 @@ import { text } from '../formats/text.ts';
 import { UNKNOWN, WARN } from '../model/level.ts';
 import { LogClock } from '../time/log-clock.ts';
 import { isProvisional } from '../time/provisional.ts';
-import { NO_TIME } from '../time/stamp.ts';
+import { NO_TIME, newStamp, type Stamp } from '../time/stamp.ts';
 import { yearHintIn } from '../time/year-hint.ts';
 import { JSON_RECORD, TRACE_STEP } from './boundaries.ts';
 import { continues, EXCEPTION_LINE, hasPaddedLevel, isKeyLine, isOnlyPadded, opensKey } from './continuation.ts';
@@ -16,6 +16,7 @@ import { FramedRecord } from './framed-record.ts';
 import type { LogSink, Tolls } from './log-sink.ts';
 import { RecordBuffer } from './record-buffer.ts';
 import type { ReaderSettings } from './router.ts';
+import { readSurveyedHeader } from './survey.ts';
 import type { Wrapping } from './wrappers/wrapper.ts';
 
 /** stern, docker compose and CI runners put a label before each line. */
@@ -25,6 +26,7 @@ const INDENTED_KLOG = new RegExp(`^ {2,8}${KLOG_HEADER}`);
 const LONGEST_GAP_MS = 1500;
 /** Hundreds of logs may wait at once, each with an unfinished record. */
 const LONGEST_PAUSED_BYTES = 64 * 1024;
+const NO_STAMP = newStamp();
 
 /** Gathers one log's lines into records, and gives each its time. */
 export class Assembler {
@@ -62,21 +64,22 @@ export class Assembler {
     if (isIndented ? this.takeIndented(line, wrapping) : this.take(line, wrapping)) return;
 
     this.flush();
-    const { record } = this;
     const header = this.next;
-    this.next = record.header;
-    record.header = header;
-    record.line = line.number;
-    record.offset = line.offset;
-    record.level = header.level === UNKNOWN ? wrapping.level : header.level;
-    record.time = this.clock.timeOf(header.stamp, wrapping.stamp);
-    this.buffer.begin(line);
-    this.isOpen = true;
-    this.firstLineLength = line.end - line.start;
-    this.wrapperTime = wrapping.stamp.kind === NO_TIME ? Number.NaN : wrapping.stamp.ms;
+    this.next = this.record.header;
+    this.record.header = header;
+    this.open(line, wrapping.stamp);
+    if (header.level === UNKNOWN) this.record.level = wrapping.level;
     this.wasIndented = isIndented;
     this.inTraceback = header.format === pythonTraceback;
-    this.inKey = false;
+  }
+
+  /** `add`, for a line with no wrapper that the survey has read. */
+  addSurveyed(line: Line, row: number): void {
+    this.flush();
+    readSurveyedHeader(row, line.end - line.start, this.record.header);
+    this.open(line, NO_STAMP);
+    this.wasIndented = false;
+    this.inTraceback = false;
   }
 
   /** Takes note of a real time that the file states outside its records. */
@@ -101,6 +104,20 @@ export class Assembler {
     this.flush();
     this.clock.stop();
     this.sink.end(this.clock, this.wrapper);
+  }
+
+  /** Begins the record, whose header is filled in. */
+  private open(line: Line, wrapperStamp: Stamp): void {
+    const { record } = this;
+    record.line = line.number;
+    record.offset = line.offset;
+    record.level = record.header.level;
+    record.time = this.clock.timeOf(record.header.stamp, wrapperStamp);
+    this.buffer.begin(line);
+    this.isOpen = true;
+    this.firstLineLength = line.end - line.start;
+    this.wrapperTime = wrapperStamp.kind === NO_TIME ? Number.NaN : wrapperStamp.ms;
+    this.inKey = false;
   }
 
   /** Adds an indented line to the open record, or else scans it into `next`. */

@@ -1,4 +1,5 @@
 import { Byte } from '../model/bytes.ts';
+import { load } from '../scan/kernel.ts';
 import { LOOKAHEAD_BYTES, nextBoundary, openingAt } from './boundaries.ts';
 
 export type EmitPiece = (bytes: Buffer, start: number, end: number, offset: number, cut: boolean) => void;
@@ -35,6 +36,7 @@ export class FlattenedLine {
     const bytes = Buffer.concat(this.chunks);
     const text = bytes.toString('latin1');
     const trusted = isLast ? text.length : text.length - LOOKAHEAD_BYTES;
+    load(bytes);
     let start = 0;
     for (;;) {
       const next = nextBoundary(this.boundary, text, start, this.skipped ?? openingAt(text, start));

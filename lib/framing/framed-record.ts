@@ -5,8 +5,11 @@ import { type LevelRank, UNKNOWN } from '../model/level.ts';
 import type { Fields } from '../model/record.ts';
 import type { RecordView } from '../model/record-view.ts';
 import { patternKeyOf, templateOf } from '../patterns/pattern.ts';
+import { TEXT } from '../scan/assembly/layout.ts';
+import { kernel, loaded } from '../scan/kernel.ts';
 import { refinePatternRange } from './pattern-range.ts';
 
+const { hashOf } = kernel;
 const EXCERPT_BYTES = 4096;
 export const NO_BYTES = Buffer.alloc(0);
 
@@ -54,17 +57,11 @@ export class FramedRecord implements RecordView {
       : templateOf(this.bytes, this.start + messageStart, this.start + messageEnd);
   }
 
-  /** A 53-bit hash of the message as it is, with nothing masked. */
-  messageKey(): number {
-    const { bytes } = this;
-    const end = this.start + this.header.messageEnd;
-    let low = 1;
-    let high = 1;
-    for (let at = this.start + this.header.messageStart; at < end; at++) {
-      low = Math.imul(low ^ (bytes[at] as number), 0x01000193);
-      high = (Math.imul(high, 0x2c1b3c6d) + low) | 0;
-    }
-    return (high >>> 11) * 2 ** 32 + (low >>> 0);
+  /** A 53-bit hash of the message as it is, with nothing masked. Undefined where that would not be quick. */
+  messageKey(): number | undefined {
+    const { messageStart, messageEnd } = this.header;
+    const start = TEXT + this.start;
+    return this.bytes === loaded.bytes ? hashOf(start + messageStart, start + messageEnd) : undefined;
   }
 
   caller(): string {

@@ -1,21 +1,24 @@
 import { Line } from '../formats/line.ts';
 import { Byte } from '../model/bytes.ts';
+import { ROW_END, ROW_LENGTH, ROW_LETTER, ROW_NEWLINE, TEXT_BYTES } from '../scan/assembly/layout.ts';
 import { boundaryOf } from './boundaries.ts';
 import { stripColour } from './colour.ts';
 import { type EmitPiece, FlattenedLine } from './flattened-line.ts';
 import type { Tolls } from './log-sink.ts';
+import { rows, survey } from './survey.ts';
+
+export interface SurveyedSink {
+  addSurveyed(line: Line, row: number): void;
+}
 
 export interface LineSink {
+  /** If set, a line that the survey found to be regular klog may go straight there. */
+  readonly bare?: SurveyedSink | undefined;
   line(line: Line): void;
 }
 
 /** Past a file's first line, a shorter one is not searched for lost newlines. */
 const LONG_LINE_BYTES = 2048;
-
-/** Node returns the position as a float. Left so, it would turn every later loop over the line into floating point. */
-function newlineFrom(chunk: Buffer, start: number): number {
-  return chunk.indexOf(Byte.Newline, start) | 0;
-}
 
 /** Bytes to lines, in bounded memory. A run of NULs ends a line too, since what precedes it was cut off by a crash. */
 export class LineSplitter {
@@ -40,6 +43,11 @@ export class LineSplitter {
   ) {}
 
   push(chunk: Buffer): void {
+    if (chunk.length <= TEXT_BYTES) this.pushPiece(chunk);
+    else for (let at = 0; at < chunk.length; at += TEXT_BYTES) this.pushPiece(chunk.subarray(at, at + TEXT_BYTES));
+  }
+
+  private pushPiece(chunk: Buffer): void {
     this.sawEscape ||= chunk.includes(Byte.Escape);
     let start = 0;
     for (let nul = chunk.indexOf(Byte.Nul); nul >= 0; nul = chunk.indexOf(Byte.Nul, start)) {
@@ -65,21 +73,43 @@ export class LineSplitter {
 
   private pushText(chunk: Buffer): void {
     let start = 0;
-    let newline = newlineFrom(chunk, 0);
-    if (newline >= 0 && (this.partsLength > 0 || this.flattened || this.dropping)) {
-      this.extend(chunk.subarray(0, newline), this.offset);
-      this.end();
-      this.number++;
-      start = newline + 1;
-      newline = newlineFrom(chunk, start);
+    if (this.partsLength > 0 || this.flattened || this.dropping) {
+      // Node returns the position as a float. Left so, it would turn every later sum into floating point.
+      start = (chunk.indexOf(Byte.Newline) + 1) | 0;
+      if (start > 0) {
+        this.extend(chunk.subarray(0, start - 1), this.offset);
+        this.end();
+        this.number++;
+      }
     }
-    for (; newline >= 0; newline = newlineFrom(chunk, start)) {
-      this.whole(chunk, start, newline, this.offset + start);
-      this.number++;
-      start = newline + 1;
+    const longestKlog = Math.min(LONG_LINE_BYTES, this.maxBytes);
+    for (let end = survey(chunk, start, longestKlog); end > 0; end = survey(chunk, start, longestKlog)) {
+      start = this.pushRows(chunk, start, end);
     }
     if (start < chunk.length) this.extend(chunk.subarray(start), this.offset + start);
     this.offset += chunk.length;
+  }
+
+  /** Returns where the line after them begins. */
+  private pushRows(chunk: Buffer, from: number, endOfRows: number): number {
+    const { line, sink } = this;
+    let start = from;
+    for (let row = 0; row < endOfRows; row += ROW_LENGTH) {
+      const newline = rows[row + ROW_NEWLINE] as number;
+      const { bare } = sink;
+      if (bare === undefined || rows[row + ROW_LETTER] === 0 || this.isSuspect || this.sawEscape) {
+        this.whole(chunk, start, newline, this.offset + start);
+      } else {
+        line.view(chunk, start, rows[row + ROW_END] as number);
+        line.number = this.number;
+        line.offset = this.offset + start;
+        line.cut = false;
+        bare.addSurveyed(line, row);
+      }
+      this.number++;
+      start = newline + 1;
+    }
+    return start;
   }
 
   private extend(part: Buffer, offset: number): void {

@@ -37,7 +37,7 @@ export class Router implements LineSink {
   private readonly interleaved = new Map<string, Assembler>();
   private current: Assembler | undefined;
   /** The log that took the last line, if that had no wrapper and no heading. A bare klog line goes straight to it. */
-  private bare: Assembler | undefined;
+  bare: Assembler | undefined;
   private preambleTime = Number.NaN;
 
   constructor(

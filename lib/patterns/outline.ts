@@ -88,7 +88,7 @@ function startOfId(text: Buffer, length: number): number {
 
 /**
  * The first line of a message, with its escapes undone and `0` for every id: a run of letters, digits, hyphens and
- * underscores that has a digit. This is the only pass that every record pays for. Valid until the next call.
+ * underscores that has a digit. Valid until the next call.
  */
 export function outlineOf(bytes: Buffer, start: number, messageEnd: number): Scratch {
   const end = Math.min(messageEnd, start + MAX_MESSAGE_BYTES);

@@ -1,4 +1,6 @@
 import { Byte } from '../model/bytes.ts';
+import { TEXT } from '../scan/assembly/layout.ts';
+import { kernel, loaded } from '../scan/kernel.ts';
 import { DAY, HOUR, midnightOf, monthOf, yearOf } from './calendar.ts';
 import { dayOf } from './provisional.ts';
 import { newStamp, readClock, readDateTime, setDate, twoDigitsAt, ZONELESS } from './stamp.ts';
@@ -10,6 +12,7 @@ const NEAR = 15 * HOUR;
 const OTHER_TIME_WORDS = /expir|valid|not ?after|not ?before|until|deadline|renew|built|build/i;
 const PREAMBLE = /^(?:Log file created at: |-- (?:Logs|Journal) begins? at \w+ )/;
 
+const { mayHoldClock } = kernel;
 const stamp = newStamp();
 
 /** Every hint has a run this long of such bytes: `2026-01-04 15:04:05`, or the end of `04-Jan-2026 15:04:05`. */
@@ -38,10 +41,9 @@ function isOwnTime(bytes: Buffer, start: number, dateStart: number, provisional:
   );
 }
 
-/** A full date in a record's text that is the record's own provisional time but for the year; else NaN. */
-export function yearHintIn(bytes: Buffer, start: number, end: number, provisional: number): number {
+function searchForHint(bytes: Buffer, start: number, end: number, provisional: number): number {
   const last = Math.min(end, start + SEARCHED_BYTES);
-  // A log with no hint is searched to its end, so this looks at one byte in fourteen until it meets a run.
+  // This looks at one byte in fourteen until it meets a run.
   for (let at = start + SHORTEST_RUN - 1; at < last; at += SHORTEST_RUN) {
     if (!IN_DATE[bytes[at] as number]) continue;
     let from = at;
@@ -56,6 +58,13 @@ export function yearHintIn(bytes: Buffer, start: number, end: number, provisiona
     }
   }
   return Number.NaN;
+}
+
+/** A full date in a record's text that is the record's own provisional time but for the year; else NaN. */
+export function yearHintIn(bytes: Buffer, start: number, end: number, provisional: number): number {
+  // A log with no hint is searched to its end, and few of its records hold a clock.
+  const lacksClock = bytes === loaded.bytes && !mayHoldClock(TEXT + start, TEXT + end);
+  return lacksClock ? Number.NaN : searchForHint(bytes, start, end, provisional);
 }
 
 /** The time in the line that klog or journalctl puts before a log; else NaN. */

@@ -62,9 +62,12 @@ export class Facts {
     this.slowest.sort(bySlowness).splice(MOST_SLOW_REQUESTS);
   }
 
-  addApiGroup(group: string): void {
+  /** Returns whether there was room. */
+  addApiGroup(group: string): boolean {
     if (this.apiGroups.size < MOST_ENTRIES) this.apiGroups.add(group);
-    else if (!this.apiGroups.has(group)) this.unlisted++;
+    const isListed = this.apiGroups.has(group);
+    if (!isListed) this.unlisted++;
+    return isListed;
   }
 
   /** The latest allocation counts. */

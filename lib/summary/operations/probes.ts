@@ -41,10 +41,11 @@ const API_GROUP = /^Adding GroupVersion (\S{0,253}) (\S{1,63}) to /;
 /** The API server announces every group again whenever one changes, and a repeat is not worth decoding. */
 function readApiGroup(record: FramedRecord, facts: Facts): void {
   const key = record.messageKey();
-  if (facts.groupMessages.has(key)) return;
-  if (facts.groupMessages.size < MOST_ENTRIES) facts.groupMessages.add(key);
+  if (key !== undefined && facts.groupMessages.has(key)) return;
   const [, group, version] = (record.end - record.start <= LONGEST_TEXT && API_GROUP.exec(record.message())) || [];
-  if (version) facts.addApiGroup(group ? `${group}/${version}` : version);
+  if (!version) return;
+  const isListed = facts.addApiGroup(group ? `${group}/${version}` : version);
+  if (isListed && key !== undefined && facts.groupMessages.size < MOST_ENTRIES) facts.groupMessages.add(key);
 }
 
 function noteReady(facts: Facts, name: string, namespace: string | null, time: number): void {
