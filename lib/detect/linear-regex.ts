@@ -1,5 +1,6 @@
 import { RE2JS } from 're2js';
-import { NO_CAPTURES, type RegexEngine } from './matcher.ts';
+import { byGroup, NO_CAPTURES } from './captures.ts';
+import type { RegexEngine } from './matcher.ts';
 
 /** For users' expressions: RE2 takes time in proportion to the text, whatever the expression. Throws on a bad one. */
 export const linearEngine: RegexEngine = (source) => {
@@ -11,6 +12,6 @@ export const linearEngine: RegexEngine = (source) => {
     if (names.length === 0) return NO_CAPTURES;
     const matcher = regex.matcher(text);
     matcher.find();
-    return Object.fromEntries(names.map((name) => [name, matcher.group(name) ?? undefined]));
+    return byGroup((group) => (names.includes(group) ? (matcher.group(group) ?? undefined) : undefined));
   };
 };

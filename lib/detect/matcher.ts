@@ -1,26 +1,15 @@
 import { LEVELS } from '../model/level.ts';
 import type { RecordView } from '../model/record-view.ts';
 import type { Matcher } from '../model/rule.ts';
+import { type Captures, combine, NO_CAPTURES } from './captures.ts';
 
-export type Captures = Readonly<Record<string, string | undefined>>;
 /** A compiled expression: its named groups where it matches. */
 export type Search = (text: string) => Captures | undefined;
 export type RegexEngine = (source: string) => Search;
 export type RecordTest = (record: RecordView) => Captures | undefined;
 
-export const NO_CAPTURES: Captures = {};
-
 /** Expressions see this much of a record, which bounds the time that any one of them can take. */
 export const MATCHED_CHARS = 8192;
-
-/** For the built-in rules, whose expressions are written not to backtrack far. */
-export const nativeEngine: RegexEngine = (source) => {
-  const regex = new RegExp(source, 'is');
-  return (text) => {
-    const match = regex.exec(text);
-    return match ? (match.groups ?? NO_CAPTURES) : undefined;
-  };
-};
 
 export function listOf(value: string | readonly string[] | undefined): readonly string[] {
   return typeof value === 'string' ? [value] : (value ?? []);
@@ -68,22 +57,4 @@ function compileTextTest(matcher: Matcher, engine: RegexEngine): Search | undefi
 
 function holdsAny(text: string, phrases: readonly string[]): boolean {
   return phrases.some((phrase) => text.includes(phrase));
-}
-
-/** The first expression to fill a group wins. */
-function combine(earlier: Captures, later: Captures): Captures {
-  if (earlier === NO_CAPTURES) return later;
-  if (later === NO_CAPTURES) return earlier;
-  const all: Record<string, string | undefined> = {};
-  for (const name in later) all[name] = later[name];
-  for (const name in earlier) all[name] = earlier[name] ?? all[name];
-  return all;
-}
-
-/** The `subject` group, or else whichever of `namespace/name/container` were captured. */
-export function subjectOf({ subject, namespace, name, container }: Captures): string | undefined {
-  if (subject) return subject;
-  if (!name) return container || undefined;
-  const object = namespace ? `${namespace}/${name}` : name;
-  return container ? `${object}/${container}` : object;
 }

@@ -2,7 +2,8 @@ import { LEVELS } from '../model/level.ts';
 import type { EventMatcher, Matcher, Noise, Rule } from '../model/rule.ts';
 import { START_SIGNS, STOP_SIGNS } from '../rules/lifecycle.ts';
 import { MINUTE, millisOf } from './duration.ts';
-import { compileMatcher, listOf, nativeEngine, type RecordTest, type RegexEngine } from './matcher.ts';
+import { compileMatcher, listOf, type RecordTest, type RegexEngine } from './matcher.ts';
+import { nativeEngine } from './native-regex.ts';
 import type { RuleSet } from './rule-set.ts';
 
 /** A rule with the durations that are needed for each match, in milliseconds. Zero stands for "not set". */

@@ -1,7 +1,8 @@
 import type { Noise, Override, Rule, RuleFile } from '../model/rule.ts';
 import { NOISE, RULES } from '../rules/catalogue.ts';
 import { hashOf } from './fingerprint.ts';
-import { nativeEngine, type RegexEngine } from './matcher.ts';
+import type { RegexEngine } from './matcher.ts';
+import { nativeEngine } from './native-regex.ts';
 
 export interface RuleSet {
   /** Changes whenever a rule does. */

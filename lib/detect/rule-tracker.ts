@@ -1,5 +1,6 @@
 import type { RecordView, Retime } from '../model/record-view.ts';
 import { Shortlist } from '../model/shortlist.ts';
+import { type Captures, subjectOf } from './captures.ts';
 import { millisOf } from './duration.ts';
 import {
   byWeight,
@@ -11,7 +12,7 @@ import {
   retimeEpisode,
   sightingOf,
 } from './episode.ts';
-import { type Captures, MATCHED_CHARS, subjectOf } from './matcher.ts';
+import { MATCHED_CHARS } from './matcher.ts';
 import type { Role, TimedRule } from './plan.ts';
 import { BOOT_MS, type ProcessHistory } from './process-history.ts';
 

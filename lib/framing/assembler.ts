@@ -6,6 +6,7 @@ import { pythonTraceback } from '../formats/python-traceback.ts';
 import { scanKnownFormats } from '../formats/registry.ts';
 import { text } from '../formats/text.ts';
 import { UNKNOWN, WARN } from '../model/level.ts';
+import { ROW_KIND, TRACE_LINE } from '../scan/assembly/layout.ts';
 import { LogClock } from '../time/log-clock.ts';
 import { isProvisional } from '../time/provisional.ts';
 import { NO_TIME, newStamp, type Stamp } from '../time/stamp.ts';
@@ -16,7 +17,7 @@ import { FramedRecord } from './framed-record.ts';
 import type { LogSink, Tolls } from './log-sink.ts';
 import { RecordBuffer } from './record-buffer.ts';
 import type { ReaderSettings } from './router.ts';
-import { readSurveyedHeader } from './survey.ts';
+import { cell, readSurveyedHeader } from './survey.ts';
 import type { Wrapping } from './wrappers/wrapper.ts';
 
 /** stern, docker compose and CI runners put a label before each line. */
@@ -73,13 +74,17 @@ export class Assembler {
     this.inTraceback = header.format === pythonTraceback;
   }
 
-  /** `add`, for a line with no wrapper that the survey has read. */
-  addSurveyed(line: Line, row: number): void {
+  /** `add`, for a line with no wrapper that the survey has read. Returns whether it could. */
+  addSurveyed(line: Line, row: number): boolean {
+    if (cell(row, ROW_KIND) === TRACE_LINE) {
+      return this.isOpen && this.record.header.format === klog && this.buffer.append(line);
+    }
     this.flush();
-    readSurveyedHeader(row, line.end - line.start, this.record.header);
+    readSurveyedHeader(row, line, this.record.header);
     this.open(line, NO_STAMP);
     this.wasIndented = false;
     this.inTraceback = false;
+    return true;
   }
 
   /** Takes note of a real time that the file states outside its records. */

@@ -1,15 +1,17 @@
 import { type Decoded, Header } from '../formats/format.ts';
+import { zapJson } from '../formats/json.ts';
+import { klog } from '../formats/klog.ts';
 import { renderDecoded } from '../formats/structured.ts';
 import { text } from '../formats/text.ts';
 import { type LevelRank, UNKNOWN } from '../model/level.ts';
 import type { Fields } from '../model/record.ts';
 import type { RecordView } from '../model/record-view.ts';
 import { patternKeyOf, templateOf } from '../patterns/pattern.ts';
-import { TEXT } from '../scan/assembly/layout.ts';
-import { kernel, loaded } from '../scan/kernel.ts';
+import { AS_LOGGED, SPARE, TEXT, UNUSUAL } from '../scan/assembly/layout.ts';
+import { kernel, loaded, memory } from '../scan/kernel.ts';
 import { refinePatternRange } from './pattern-range.ts';
 
-const { hashOf } = kernel;
+const { hashOf, klogText, zapText } = kernel;
 const EXCERPT_BYTES = 4096;
 export const NO_BYTES = Buffer.alloc(0);
 
@@ -75,7 +77,7 @@ export class FramedRecord implements RecordView {
   }
 
   text(): string {
-    this.matchedText ??= this.header.format.textOf?.(this.body()) ?? renderDecoded(this.decoded());
+    this.matchedText ??= this.quickText() ?? this.header.format.textOf?.(this.body()) ?? renderDecoded(this.decoded());
     return this.matchedText;
   }
 
@@ -85,6 +87,17 @@ export class FramedRecord implements RecordView {
 
   fields(): Fields {
     return this.decoded().fields;
+  }
+
+  /** The text, for a usual record in the kernel's chunk. */
+  private quickText(): string | undefined {
+    if (this.bytes !== loaded.bytes) return undefined;
+    const { format, bodyStart } = this.header;
+    const start = TEXT + this.start + bodyStart;
+    const end = TEXT + this.end;
+    const length = format === klog ? klogText(start, end) : format === zapJson ? zapText(start, end) : UNUSUAL;
+    if (length === AS_LOGGED) return this.body();
+    return length === UNUSUAL ? undefined : memory.toString('utf8', SPARE, SPARE + length);
   }
 
   private raw(): string {

@@ -1,19 +1,15 @@
 import { Line } from '../formats/line.ts';
 import { Byte } from '../model/bytes.ts';
-import { ROW_END, ROW_LENGTH, ROW_LETTER, ROW_NEWLINE, TEXT_BYTES } from '../scan/assembly/layout.ts';
+import { OTHER_LINE, ROW_END, ROW_KIND, ROW_LENGTH, ROW_NEWLINE, TEXT_BYTES } from '../scan/assembly/layout.ts';
 import { boundaryOf } from './boundaries.ts';
 import { stripColour } from './colour.ts';
 import { type EmitPiece, FlattenedLine } from './flattened-line.ts';
 import type { Tolls } from './log-sink.ts';
-import { rows, survey } from './survey.ts';
-
-export interface SurveyedSink {
-  addSurveyed(line: Line, row: number): void;
-}
+import { cell, survey } from './survey.ts';
 
 export interface LineSink {
-  /** If set, a line that the survey found to be regular klog may go straight there. */
-  readonly bare?: SurveyedSink | undefined;
+  /** A shortcut for a line whose row the survey has filled in. Returns whether it applied. */
+  surveyed?(line: Line, row: number): boolean;
   line(line: Line): void;
 }
 
@@ -82,8 +78,8 @@ export class LineSplitter {
         this.number++;
       }
     }
-    const longestKlog = Math.min(LONG_LINE_BYTES, this.maxBytes);
-    for (let end = survey(chunk, start, longestKlog); end > 0; end = survey(chunk, start, longestKlog)) {
+    const longestRead = Math.min(LONG_LINE_BYTES, this.maxBytes);
+    for (let end = survey(chunk, start, longestRead); end > 0; end = survey(chunk, start, longestRead)) {
       start = this.pushRows(chunk, start, end);
     }
     if (start < chunk.length) this.extend(chunk.subarray(start), this.offset + start);
@@ -92,24 +88,24 @@ export class LineSplitter {
 
   /** Returns where the line after them begins. */
   private pushRows(chunk: Buffer, from: number, endOfRows: number): number {
-    const { line, sink } = this;
     let start = from;
     for (let row = 0; row < endOfRows; row += ROW_LENGTH) {
-      const newline = rows[row + ROW_NEWLINE] as number;
-      const { bare } = sink;
-      if (bare === undefined || rows[row + ROW_LETTER] === 0 || this.isSuspect || this.sawEscape) {
-        this.whole(chunk, start, newline, this.offset + start);
-      } else {
-        line.view(chunk, start, rows[row + ROW_END] as number);
-        line.number = this.number;
-        line.offset = this.offset + start;
-        line.cut = false;
-        bare.addSurveyed(line, row);
-      }
+      const newline = cell(row, ROW_NEWLINE);
+      if (!this.emitSurveyed(chunk, start, row)) this.whole(chunk, start, newline, this.offset + start);
       this.number++;
       start = newline + 1;
     }
     return start;
+  }
+
+  private emitSurveyed(chunk: Buffer, start: number, row: number): boolean {
+    const { line, sink } = this;
+    if (cell(row, ROW_KIND) === OTHER_LINE || this.isSuspect || this.sawEscape || !sink.surveyed) return false;
+    line.view(chunk, start, cell(row, ROW_END));
+    line.number = this.number;
+    line.offset = this.offset + start;
+    line.cut = false;
+    return sink.surveyed(line, row);
   }
 
   private extend(part: Buffer, offset: number): void {

@@ -1,5 +1,6 @@
 import { Line } from '../formats/line.ts';
 import { Byte } from '../model/bytes.ts';
+import { ROW_KIND, ZAP_LINE } from '../scan/assembly/layout.ts';
 import type { ClockSettings } from '../time/log-clock.ts';
 import { digitAt } from '../time/stamp.ts';
 import { Assembler } from './assembler.ts';
@@ -7,6 +8,7 @@ import { stripColour } from './colour.ts';
 import type { LineSink } from './line-splitter.ts';
 import type { FileSink, Section, Tolls } from './log-sink.ts';
 import { DUMP_END, type Marker, markerOf } from './markers.ts';
+import { cell } from './survey.ts';
 import { STDERR, STDOUT } from './wrappers/partial-lines.ts';
 import { unwrap } from './wrappers/registry.ts';
 import { Wrapping } from './wrappers/wrapper.ts';
@@ -36,8 +38,8 @@ export class Router implements LineSink {
   /** The logs that wrappers tell apart, by node and name. */
   private readonly interleaved = new Map<string, Assembler>();
   private current: Assembler | undefined;
-  /** The log that took the last line, if that had no wrapper and no heading. A bare klog line goes straight to it. */
-  bare: Assembler | undefined;
+  /** The log that took the last line, if that had no wrapper and no heading. A surveyed line goes straight to it. */
+  private bare: Assembler | undefined;
   private preambleTime = Number.NaN;
 
   constructor(
@@ -53,6 +55,13 @@ export class Router implements LineSink {
   line(line: Line): void {
     if (this.bare && isBareKlog(line)) this.bare.add(line, this.wrapping);
     else this.sort(line);
+  }
+
+  surveyed(line: Line, row: number): boolean {
+    if (!this.bare) return false;
+    const { envelopeTries, deliveryStream } = this.wrapping;
+    const mayBeEnvelope = cell(row, ROW_KIND) === ZAP_LINE && (envelopeTries > 0 || deliveryStream !== undefined);
+    return !mayBeEnvelope && this.bare.addSurveyed(line, row);
   }
 
   private sort(line: Line): void {

@@ -1,14 +1,25 @@
 import type { Header } from '../formats/format.ts';
+import { zapJson } from '../formats/json.ts';
 import { klog, levelOfLetter } from '../formats/klog.ts';
+import type { Line } from '../formats/line.ts';
+import { readTimeValue } from '../formats/structured.ts';
+import { Byte } from '../model/bytes.ts';
+import { DEBUG } from '../model/level.ts';
 import {
-  CALLER_COLUMN,
+  KLOG_LINE,
   MOST_ROWS,
+  ROW_BODY_START,
   ROW_CALLER_END,
+  ROW_CALLER_START,
   ROW_CLOCK_MS,
   ROW_DAY,
+  ROW_KIND,
   ROW_LENGTH,
-  ROW_LETTER,
-  ROW_QUOTE,
+  ROW_LEVEL,
+  ROW_MESSAGE_END,
+  ROW_MESSAGE_START,
+  ROW_TIME_END,
+  ROW_TIME_START,
   ROWS,
 } from '../scan/assembly/layout.ts';
 import { kernel, load, memory } from '../scan/kernel.ts';
@@ -16,24 +27,30 @@ import { DAY } from '../time/calendar.ts';
 import { YEARLESS } from '../time/stamp.ts';
 
 /** What the last survey found: see `ROWS`. A row is named by the index of its first number. */
-export const rows = new Int32Array(memory.buffer, ROWS, MOST_ROWS * ROW_LENGTH);
+const rows = new Int32Array(memory.buffer, ROWS, MOST_ROWS * ROW_LENGTH);
 
-/** Finds the chunk's next whole lines, and reads the headers of those in regular klog. Returns where the rows end. */
-export function survey(chunk: Buffer, from: number, longestKlog: number): number {
-  load(chunk);
-  return ROW_LENGTH * kernel.surveyLines(from, chunk.length, longestKlog);
+export function cell(row: number, column: number): number {
+  return rows[row + column] as number;
 }
 
-/** Fills in a header as `klog.scan` would have for the row's line. */
-export function readSurveyedHeader(row: number, length: number, header: Header): void {
-  const callerEnd = rows[row + ROW_CALLER_END] as number;
-  const quote = rows[row + ROW_QUOTE] as number;
-  header.reset(klog, quote === 0 ? length : quote);
-  header.level = levelOfLetter(rows[row + ROW_LETTER] as number);
-  header.stamp.kind = YEARLESS;
-  header.stamp.ms = (rows[row + ROW_DAY] as number) * DAY + (rows[row + ROW_CLOCK_MS] as number);
-  header.callerStart = CALLER_COLUMN;
-  header.callerEnd = callerEnd;
-  header.bodyStart = callerEnd + 2;
-  header.messageStart = quote === 0 ? callerEnd + 2 : callerEnd + 3;
+/** Finds the chunk's next whole lines, and reads the headers of those in a usual shape. Returns where the rows end. */
+export function survey(chunk: Buffer, from: number, longestRead: number): number {
+  load(chunk);
+  return ROW_LENGTH * kernel.surveyLines(from, chunk.length, longestRead);
+}
+
+/** Fills in the header of a klog or zap line, as its format's `scan` would have. */
+export function readSurveyedHeader(row: number, { bytes, start }: Line, header: Header): void {
+  const isKlog = cell(row, ROW_KIND) === KLOG_LINE;
+  const letter = cell(row, ROW_LEVEL);
+  header.reset(isKlog ? klog : zapJson, cell(row, ROW_MESSAGE_END));
+  header.level = letter === Byte.D ? DEBUG : levelOfLetter(letter);
+  header.callerStart = cell(row, ROW_CALLER_START);
+  header.callerEnd = cell(row, ROW_CALLER_END);
+  header.bodyStart = cell(row, ROW_BODY_START);
+  header.messageStart = cell(row, ROW_MESSAGE_START);
+  if (isKlog) {
+    header.stamp.kind = YEARLESS;
+    header.stamp.ms = cell(row, ROW_DAY) * DAY + cell(row, ROW_CLOCK_MS);
+  } else readTimeValue(bytes, start + cell(row, ROW_TIME_START), start + cell(row, ROW_TIME_END), header.stamp);
 }

@@ -16,6 +16,7 @@ export enum Byte {
   Colon = 58,
   Equals = 61,
   C = 67,
+  D = 68,
   E = 69,
   F = 70,
   I = 73,

@@ -4,7 +4,9 @@ import { BINARY } from './binary.ts';
 /** What ./assembly exports. Ranges are addresses in its memory, and a truth comes back as 0 or 1. */
 interface Kernel {
   memory: { buffer: ArrayBuffer };
-  surveyLines(from: number, length: number, longestKlog: number): number;
+  surveyLines(from: number, length: number, longestRead: number): number;
+  klogText(bodyStart: number, end: number): number;
+  zapText(start: number, end: number): number;
   mayHoldClock(start: number, end: number): number;
   recallKey(start: number, end: number): number;
   rememberKey(key: number): void;

@@ -2,3 +2,4 @@
 export { mayHoldClock, surveyLines } from './lines';
 export { enterLiteral, findPhrases, forgetLiterals, noteHit, sift } from './phrases';
 export { hashOf, recallKey, rememberKey } from './shapes';
+export { klogText, zapText } from './texts';

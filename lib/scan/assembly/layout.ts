@@ -15,15 +15,27 @@ export const ROWS = SPARE + SPARE_BYTES + MARGIN;
 export const MOST_ROWS = 512;
 export const ROW_NEWLINE = 0;
 export const ROW_END = 1;
-/** The letter of the level, or 0 if the line is not regular klog, and then the row says no more. */
-export const ROW_LETTER = 2;
-/** From 0, in a leap year. */
-export const ROW_DAY = 3;
-export const ROW_CLOCK_MS = 4;
-export const ROW_CALLER_END = 5;
-/** The quote that closes a structured message, or 0. */
-export const ROW_QUOTE = 6;
-export const ROW_LENGTH = 7;
+export const ROW_KIND = 2;
+// The rest are set for klog and zap. The level is its first letter in upper case.
+export const ROW_LEVEL = 3;
+/** For klog, the day from 0 in a leap year, and its millisecond. */
+export const ROW_DAY = 4;
+export const ROW_CLOCK_MS = 5;
+/** For zap, where the time is written. */
+export const ROW_TIME_START = 4;
+export const ROW_TIME_END = 5;
+export const ROW_CALLER_START = 6;
+export const ROW_CALLER_END = 7;
+export const ROW_BODY_START = 8;
+export const ROW_MESSAGE_START = 9;
+export const ROW_MESSAGE_END = 10;
+export const ROW_LENGTH = 11;
+
+// The kinds of line: the usual shapes of the two formats that most logs are in, and any other.
+export const OTHER_LINE = 0;
+export const KLOG_LINE = 1;
+export const TRACE_LINE = 2;
+export const ZAP_LINE = 3;
 
 /** Where the caller begins in a line with klog's own widths. */
 export const CALLER_COLUMN = 30;
@@ -52,6 +64,10 @@ export const HITS = LITERALS + LITERALS_BYTES;
 export const MOST_HITS = 512 * 1024;
 /** Only the pages that are used take up memory. */
 export const MEMORY_BYTES = HITS + 4 * MOST_HITS;
+
+/** In place of a text's length: it is the record's body as it stands, or it needs its format's decoder. */
+export const AS_LOGGED = -1;
+export const UNUSUAL = -2;
 
 /** The shortest literals that a window of eight bytes, and one of four, can find. */
 export const WIDE_LENGTH = 11;

@@ -1,9 +1,9 @@
 // A message's shape is a hash of all but its ids. Messages of one shape have one outline (see patterns/outline.ts),
 // and so one pattern key, which is remembered here. A newcomer takes a slot over.
+import { BACKSLASH } from './ascii';
 import { SHAPE_BITS, SHAPES } from './layout';
 import { between, digitsAt } from './vectors';
 
-const BACKSLASH: u8 = 0x5c;
 const MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 
 /** The shape that was last asked about, or 0 if the message had none. */
@@ -59,7 +59,7 @@ function shapeOf(start: i32, end: i32): u64 {
   for (let digit = firstDigit(at, end); digit < end; digit = firstDigit(at, end)) {
     const id = startOfId(digit, at);
     // After a backslash, what looks like an id begins with an escape, and its letters matter.
-    if (id > start && load<u8>(id - 1) === BACKSLASH) return 0;
+    if (id > start && load<i8>(id - 1) === BACKSLASH) return 0;
     hash = mixRange(hash, at, id);
     at = endOfId(digit, end);
   }

@@ -1,4 +1,5 @@
 // Questions about the sixteen bytes at an address. Each answer has a bit for each byte, the lowest for the first.
+import { BACKSLASH, QUOTE } from './ascii';
 
 export function equalTo(at: i32, byte: i8): i32 {
   return i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(byte)));
@@ -18,6 +19,21 @@ export function indexOf(byte: i8, from: i32, end: i32): i32 {
   for (let at = from; at < end; at += 16) {
     const found = equalTo(at, byte);
     if (found) return min(at + ctz(found), end);
+  }
+  return end;
+}
+
+/** Where the quoted string whose text begins at `from` closes; `end` if it does not. */
+export function closingQuote(from: i32, end: i32): i32 {
+  let at = from;
+  while (at < end) {
+    const found = equalTo(at, QUOTE) | equalTo(at, BACKSLASH);
+    if (!found) at += 16;
+    else {
+      at += ctz(found);
+      if (load<i8>(at) === QUOTE) return min(at, end);
+      at += 2;
+    }
   }
   return end;
 }

@@ -1,0 +1,37 @@
+import { byGroup, type Captures, NO_CAPTURES } from './captures.ts';
+import type { RegexEngine, Search } from './matcher.ts';
+
+/** An escape or a class, to pass over it, or the opening of a group that captures. */
+const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|(\((?:\?<(\w+)>|(?!\?)))/g;
+
+function groupOf(match: RegExpExecArray, number: number): string | undefined {
+  return number === 0 ? undefined : match[number];
+}
+
+/** Groups are read by number, since naming them costs a dictionary for each match. */
+function compile(source: string): Search {
+  const names: (string | undefined)[] = [];
+  const unnamed = source.replace(TOKEN, (token, opening?: string, name?: string) => {
+    if (opening) names.push(name);
+    return opening ? '(' : token;
+  });
+  const regex = new RegExp(unnamed, 'is');
+  if (!names.some(Boolean)) return (text) => (regex.test(text) ? NO_CAPTURES : undefined);
+
+  const numbers = byGroup((group) => names.indexOf(group) + 1);
+  return (text): Captures | undefined => {
+    const match = regex.exec(text);
+    if (!match) return undefined;
+    return {
+      subject: groupOf(match, numbers.subject),
+      namespace: groupOf(match, numbers.namespace),
+      name: groupOf(match, numbers.name),
+      container: groupOf(match, numbers.container),
+      component: groupOf(match, numbers.component),
+      took: groupOf(match, numbers.took),
+    };
+  };
+}
+
+/** For the built-in rules, whose expressions are written not to backtrack far. */
+export const nativeEngine: RegexEngine = compile;
