@@ -80,15 +80,22 @@ function sharersOf(hash: u64): i32 {
   return count;
 }
 
-/** Where a literal's windows begin: as late as possible, but where the fewest others would have to be tried with it. */
+/** A guess at how often a window matches for nothing: long words, such as "controller", are in many messages. */
+function noiseOf(at: i32, width: u64): i32 {
+  const letters = i8x16.bitmask(between(v128.load(at), 0x61, 0x7a));
+  const isWithinWord = (letters & 0b01111110) === 0b01111110;
+  return sharersOf(hashAt(at, width)) + (isWithinWord ? 2 : 0);
+}
+
+/** Where a literal's windows are to begin. Only the speed depends on it. */
 function quietestStretch(text: i32, last: i32, width: u64): i32 {
   let best = last;
-  let fewest = i32.MAX_VALUE;
-  for (let stretch = last; stretch >= 0 && fewest > 0; stretch--) {
-    let sharers = 0;
-    for (let lead = stretch; lead < stretch + STEP; lead++) sharers += sharersOf(hashAt(text + lead, width));
-    if (sharers < fewest) best = stretch;
-    fewest = min(fewest, sharers);
+  let least = i32.MAX_VALUE;
+  for (let stretch = last; stretch >= 0 && least > 0; stretch--) {
+    let noise = 0;
+    for (let lead = stretch; lead < stretch + STEP; lead++) noise += noiseOf(text + lead, width);
+    if (noise < least) best = stretch;
+    least = min(least, noise);
   }
   return best;
 }
