@@ -4,7 +4,7 @@ import { Reader } from './reader.ts';
 import type { Progress, UnpackOptions } from './sink.ts';
 
 /** The most that the sink gets between two turns of the event loop. zlib's thread waits for those turns. */
-export const TURN_BYTES = 128 * 1024;
+export const TURN_BYTES = 256 * 1024;
 /** What a member counts for towards a turn, so that empty ones cannot hold the event loop. */
 const MEMBER_BYTES = 512;
 /** Streams that never reach the sink, such as padding, give a turn this often. */

@@ -1,5 +1,5 @@
 import { byGroup, type Captures, NO_CAPTURES } from './captures.ts';
-import type { RegexEngine, Search } from './matcher.ts';
+import { MATCHED_CHARS, type RegexEngine, type Search } from './matcher.ts';
 
 /** An escape or a class, to pass over it, or the opening of a group that captures. */
 const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|(\((?:\?<(\w+)>|(?!\?)))/g;
@@ -33,5 +33,23 @@ function compile(source: string): Search {
   };
 }
 
+/** Rules that share an expression try it on the same record, one after the other. */
+function withLastAnswer(search: Search): Search {
+  let lastText: string | undefined;
+  let answer: Captures | undefined;
+  return (text) => {
+    if (text !== lastText) answer = search(text);
+    // A text that was cut to the limit would keep its whole record in memory.
+    lastText = text.length < MATCHED_CHARS ? text : undefined;
+    return answer;
+  };
+}
+
+const searches = new Map<string, Search>();
+
 /** For the built-in rules, whose expressions are written not to backtrack far. */
-export const nativeEngine: RegexEngine = compile;
+export const nativeEngine: RegexEngine = (source) => {
+  const search = searches.get(source) ?? withLastAnswer(compile(source));
+  searches.set(source, search);
+  return search;
+};

@@ -21,16 +21,17 @@ function stepsFor(plan: Plan, record: RecordView, hits: Int32Array, hitCount: nu
   return steps;
 }
 
-function union(a: readonly Step[], b: readonly Step[]): Step[] {
+function union(a: readonly Step[], b: readonly Step[]): readonly Step[] {
+  if (b.length === 0) return a;
   const all: Step[] = [];
   let next = 0;
   for (const step of a) {
-    for (let other = b[next]; other && other.order <= step.order; other = b[++next]) {
-      if (other !== step) all.push(other);
+    for (; next < b.length && (b[next] as Step).order <= step.order; next++) {
+      if (b[next] !== step) all.push(b[next] as Step);
     }
     all.push(step);
   }
-  for (let other = b[next]; other; other = b[++next]) all.push(other);
+  for (; next < b.length; next++) all.push(b[next] as Step);
   return all;
 }
 

@@ -8,7 +8,7 @@ import type { Fields } from '../model/record.ts';
 import type { RecordView } from '../model/record-view.ts';
 import { patternKeyOf, templateOf } from '../patterns/pattern.ts';
 import { AS_LOGGED, SPARE, TEXT, UNUSUAL } from '../scan/assembly/layout.ts';
-import { kernel, loaded, memory } from '../scan/kernel.ts';
+import { kernel, loaded, textAt } from '../scan/kernel.ts';
 import { refinePatternRange } from './pattern-range.ts';
 
 const { hashOf, klogText, zapText } = kernel;
@@ -59,11 +59,11 @@ export class FramedRecord implements RecordView {
       : templateOf(this.bytes, this.start + messageStart, this.start + messageEnd);
   }
 
-  /** A 53-bit hash of the message as it is, with nothing masked. Undefined where that would not be quick. */
-  messageKey(): number | undefined {
+  /** A 53-bit hash of the message as it is, with nothing masked. NaN where that would not be quick. */
+  messageKey(): number {
     const { messageStart, messageEnd } = this.header;
     const start = TEXT + this.start;
-    return this.bytes === loaded.bytes ? hashOf(start + messageStart, start + messageEnd) : undefined;
+    return this.bytes === loaded.bytes ? hashOf(start + messageStart, start + messageEnd) : Number.NaN;
   }
 
   caller(): string {
@@ -97,11 +97,12 @@ export class FramedRecord implements RecordView {
     const end = TEXT + this.end;
     const length = format === klog ? klogText(start, end) : format === zapJson ? zapText(start, end) : UNUSUAL;
     if (length === AS_LOGGED) return this.body();
-    return length === UNUSUAL ? undefined : memory.toString('utf8', SPARE, SPARE + length);
+    return length === UNUSUAL ? undefined : textAt(SPARE, SPARE + length);
   }
 
   private raw(): string {
-    this.rawText ??= this.bytes.toString('utf8', this.start, this.end);
+    const { bytes, start, end } = this;
+    this.rawText ??= bytes === loaded.bytes ? textAt(TEXT + start, TEXT + end) : bytes.toString('utf8', start, end);
     return this.rawText;
   }
 

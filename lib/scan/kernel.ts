@@ -5,9 +5,10 @@ import { BINARY } from './binary.ts';
 interface Kernel {
   memory: { buffer: ArrayBuffer };
   surveyLines(from: number, length: number, longestRead: number): number;
+  isAscii(start: number, end: number): number;
   klogText(bodyStart: number, end: number): number;
   zapText(start: number, end: number): number;
-  mayHoldClock(start: number, end: number): number;
+  nextClock(from: number, end: number): number;
   recallKey(start: number, end: number): number;
   rememberKey(key: number): void;
   hashOf(start: number, end: number): number;
@@ -37,4 +38,9 @@ export function load(bytes: Buffer): void {
   memory.set(bytes, TEXT);
   loaded.bytes = bytes;
   loaded.isSifted = false;
+}
+
+/** Decodes UTF-8 in the kernel's memory. Node copies ASCII much faster if it is told that it is Latin-1. */
+export function textAt(start: number, end: number): string {
+  return memory.toString(kernel.isAscii(start, end) ? 'latin1' : 'utf8', start, end);
 }

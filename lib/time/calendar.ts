@@ -35,7 +35,8 @@ export function midnightOf(year: number, leapYearDay: number): number {
 }
 
 export function yearOf(epochMs: number): number {
-  return new Date(epochMs).getUTCFullYear();
+  const guess = 1970 + Math.floor((epochMs + 2 * DAY) / (365.2425 * DAY));
+  return epochMs < midnightOf(guess, 0) ? guess - 1 : guess;
 }
 
 /** The first year in which the day falls at or after `earliest`. */

@@ -5,8 +5,8 @@ import { NO_BYTES, type Reader } from '../reader.ts';
 const KIB = 1024;
 /** zlib gets its input in pieces of this size however it arrived, so that damage always costs the same bytes. */
 const INPUT_PIECE = 256 * KIB;
-const OUTPUT_PIECE = 512 * KIB;
-const PIECES_AHEAD = 6;
+const OUTPUT_PIECE = 1024 * KIB;
+const PIECES_AHEAD = 4;
 /** Below these sizes, the trip to zlib's thread costs more than it saves. */
 export const SMALL_INPUT = 64 * KIB;
 const SMALL_OUTPUT = 1024 * KIB;

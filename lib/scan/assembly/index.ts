@@ -1,5 +1,5 @@
 // The loops over every byte, in AssemblyScript for WebAssembly's vector instructions. `npm run wasm` compiles them.
-export { mayHoldClock, surveyLines } from './lines';
+export { nextClock, surveyLines } from './lines';
 export { enterLiteral, findPhrases, forgetLiterals, noteHit, sift } from './phrases';
 export { hashOf, recallKey, rememberKey } from './shapes';
-export { klogText, zapText } from './texts';
+export { isAscii, klogText, zapText } from './texts';

@@ -51,15 +51,13 @@ export function surveyLines(from: i32, length: i32, longestRead: i32): i32 {
   return count;
 }
 
-/** Whether there is a `:d?:` in the range, as every clock has. */
-export function mayHoldClock(start: i32, end: i32): bool {
-  for (let at = start; at + 3 < end; at += 16) {
-    const colons = v128.and(
-      i8x16.eq(v128.load(at), i8x16.splat(COLON)),
-      i8x16.eq(v128.load(at, 3), i8x16.splat(COLON)),
-    );
+/** Where the next `:d?:` begins, which every clock has; `end` or more if there is none. */
+export function nextClock(from: i32, end: i32): i32 {
+  const colon = i8x16.splat(COLON);
+  for (let at = from; at < end; at += 16) {
+    const colons = v128.and(i8x16.eq(v128.load(at), colon), i8x16.eq(v128.load(at, 3), colon));
     const found = i8x16.bitmask(v128.and(colons, between(v128.load(at, 1), 0x30, 0x39)));
-    if (found) return at + ctz(found) + 3 < end;
+    if (found) return at + ctz(found);
   }
-  return false;
+  return end;
 }

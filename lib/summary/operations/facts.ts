@@ -24,15 +24,16 @@ export function bySlowness(a: TracedRequest, b: TracedRequest): number {
   return b.durationMs - a.durationMs || a.time - b.time || compareText(a.path, b.path) || a.line - b.line;
 }
 
+let made = 0;
+
 /** What one log, or a whole archive, tells an operator. Times are epoch milliseconds or NaN. */
 export class Facts {
+  readonly serial = made++;
   readonly sketches = new Map<string, Sketch>();
   readonly slowest: TracedRequest[] = [];
   tracedMs = 0;
   tracedEtcdMs = 0;
   readonly apiGroups = new Set<string>();
-  /** The keys of the messages that named them. */
-  readonly groupMessages = new Set<number>();
   readonly services = new Map<string, ServiceFact>();
   /** By name, since cert-manager's older messages leave out the namespace. */
   readonly certificates = new Map<string, CertificateFact[]>();
@@ -54,7 +55,7 @@ export class Facts {
   }
 
   isAmongSlowest(durationMs: number): boolean {
-    return durationMs > (this.slowest[MOST_SLOW_REQUESTS - 1]?.durationMs ?? -1);
+    return this.slowest.length < MOST_SLOW_REQUESTS || durationMs > (this.slowest.at(-1)?.durationMs ?? 0);
   }
 
   addSlowRequest(request: TracedRequest): void {
