@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { UsageError } from '../../lib/model/errors.ts';
+import { yearOf } from '../../lib/time/calendar.ts';
 import { goDurationMs } from '../../lib/time/go-duration.ts';
 import { newStamp, readDateTime, readEpoch } from '../../lib/time/stamp.ts';
 import { tarOf } from '../archive/build.ts';
@@ -134,4 +135,11 @@ it('reads Go durations', () => {
     Number.NaN,
     Number.NaN,
   ]);
+});
+
+it('counts years as Date does, to the millisecond', () => {
+  for (let year = 1600; year <= 9999; year++) {
+    const newYear = Date.UTC(year, 0, 1);
+    expect([yearOf(newYear - 1), yearOf(newYear)]).toEqual([year - 1, year]);
+  }
 });
