@@ -86,7 +86,7 @@ it('ends at the deadline in an input that is all in memory, and says how far it 
   const deadline = new AbortController();
   const input = inputOf(ARCHIVES.plain, ARCHIVES.plain.length);
   const { problems } = await run(input, { signal: deadline.signal, pace: () => void deadline.abort() });
-  expect(problems).toEqual([{ code: 'deadline', message: expect.stringContaining('131,072 unpacked') }]);
+  expect(problems).toEqual([{ code: 'deadline', message: expect.stringContaining('262,144 unpacked') }]);
 });
 
 it('does not wait for a stalled input once a limit is passed', async () => {
