@@ -2,7 +2,7 @@ import { type PathPlacement, placementOf } from '../archive/layouts.ts';
 import type { Member } from '../archive/sink.ts';
 import type { Detector } from '../detect/detector.ts';
 import type { FileSink, Section } from '../framing/log-sink.ts';
-import { isoOrNull, type Problem } from '../model/common.ts';
+import type { Problem } from '../model/common.ts';
 import { levelCountsOf, UNKNOWN } from '../model/level.ts';
 import type { Retime } from '../model/record-view.ts';
 import type { Redactor } from '../redact/redactor.ts';
@@ -120,7 +120,7 @@ export class ArchiveAnalysis implements ArchiveSink {
     if (!log.clock.provisional && !Number.isNaN(tally.end)) this.years.noteDated(tally.end);
     if (log.clock.provisional || origin.placement.mayHaveTwin) {
       this.waiting.push(log);
-      this.room -= ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.buckets.size;
+      this.room -= ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.buckets.length;
       if (this.room < 0) this.flush();
     } else this.conclude(log);
   }
@@ -162,8 +162,8 @@ export class ArchiveAnalysis implements ArchiveSink {
       previous,
       records,
       levels: levelCountsOf(tally.levels),
-      start: isoOrNull(start),
-      end: isoOrNull(end),
+      start,
+      end,
       timeBasis: clock.basis,
     });
     analysis.watcher.close({

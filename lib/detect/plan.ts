@@ -32,6 +32,8 @@ export interface Plan {
   readonly phrases: readonly string[];
   readonly byPhrase: readonly (readonly Step[])[];
   readonly byLevel: readonly (readonly Step[])[];
+  /** For each phrase and level, the steps of both. Filled in as records need them. */
+  readonly byBoth: (readonly Step[] | undefined)[];
   readonly rules: ReadonlyMap<string, TimedRule>;
 }
 
@@ -105,6 +107,7 @@ function buildPlan(ruleSet: RuleSet): Plan {
     phrases: [...byPhrase.keys()],
     byPhrase: [...byPhrase.values()],
     byLevel,
+    byBoth: new Array<undefined>(byPhrase.size * LEVELS.length).fill(undefined),
     rules: new Map(rules.map((rule) => [rule.spec.id, rule])),
   };
 }

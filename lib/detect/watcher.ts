@@ -8,32 +8,7 @@ import type { Findings } from './findings.ts';
 import type { Plan, Step, TimedRule } from './plan.ts';
 import { ProcessHistory } from './process-history.ts';
 import { RuleTracker } from './rule-tracker.ts';
-
-const NO_STEPS: readonly Step[] = [];
-
-/** The steps that a record calls for, in the plan's order. Mostly one list has them all, and nothing is copied. */
-function stepsFor(plan: Plan, record: RecordView, hits: Int32Array, hitCount: number): readonly Step[] {
-  let steps = plan.byLevel[record.level] ?? NO_STEPS;
-  for (let i = 0; i < hitCount; i++) {
-    const more = plan.byPhrase[hits[i] ?? 0] ?? NO_STEPS;
-    steps = steps.length === 0 ? more : union(steps, more);
-  }
-  return steps;
-}
-
-function union(a: readonly Step[], b: readonly Step[]): readonly Step[] {
-  if (b.length === 0) return a;
-  const all: Step[] = [];
-  let next = 0;
-  for (const step of a) {
-    for (; next < b.length && (b[next] as Step).order <= step.order; next++) {
-      if (b[next] !== step) all.push(b[next] as Step);
-    }
-    all.push(step);
-  }
-  for (; next < b.length; next++) all.push(b[next] as Step);
-  return all;
-}
+import { stepsFor } from './steps.ts';
 
 /** What is known of a log that is still being read. */
 class OpenLog {
@@ -112,7 +87,7 @@ export class Watcher implements LogWatcher {
   ) {}
 
   observe(record: RecordView, hits: Int32Array, hitCount: number): void {
-    const steps = stepsFor(this.plan, record, hits, hitCount);
+    const steps = stepsFor(this.plan, record.level, hits, hitCount);
     if (steps.length === 0) return;
     this.open ??= new OpenLog();
     this.open.run(steps, record);

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { skipReasonOfContent } from '../archive/not-a-log.ts';
 import type { MemberWriter } from '../archive/sink.ts';
 import { binaryKindOf, carriageReturnTranscoder, encodingOf, type Transcoder, utf16Transcoder } from './encoding.ts';
@@ -78,7 +79,7 @@ export class FileReader implements MemberWriter {
     const encoding = encodingOf(raw);
     const head = encoding === 'utf-8' ? raw : utf16Transcoder(encoding)(raw);
     const binaryKind = binaryKindOf(head);
-    const text = binaryKind ? '' : head.toString('utf8').replace(/^\ufeff/, '');
+    const text = binaryKind ? '' : head.toString(isAscii(head) ? 'latin1' : 'utf8').replace(/^\ufeff/, '');
     const reason = binaryKind ?? skipReasonOfContent(text);
     if (reason) this.skipReason = reason;
     if (reason && !DUMP_START.test(text)) return;

@@ -4,7 +4,7 @@ import { LOOKAHEAD_BYTES, nextBoundary, openingAt } from './boundaries.ts';
 
 export type EmitPiece = (bytes: Buffer, start: number, end: number, offset: number, cut: boolean) => void;
 
-/** Small chunks are gathered up to this size, so that the unfinished piece is not searched again for each. */
+/** Large enough that the unfinished piece is seldom searched again, and small enough to fit the kernel with it. */
 const BATCH_BYTES = 64 * 1024;
 
 /** Splits one line of any length, which is a whole log that lost its newlines, back into that log's lines. */
@@ -23,9 +23,12 @@ export class FlattenedLine {
   ) {}
 
   push(chunk: Buffer): void {
-    this.chunks.push(chunk);
-    this.fresh += chunk.length;
-    if (this.fresh >= BATCH_BYTES) this.split(false);
+    for (let at = 0; at < chunk.length; at += BATCH_BYTES) {
+      const part = chunk.subarray(at, at + BATCH_BYTES);
+      this.chunks.push(part);
+      this.fresh += part.length;
+      if (this.fresh >= BATCH_BYTES) this.split(false);
+    }
   }
 
   end(): void {

@@ -105,10 +105,11 @@ export class Identity {
   private likeliest(format: string): [string | undefined, number] {
     let best: [string | undefined, number] = [undefined, 0];
     let present = 0;
+    const clues = [...this.clues];
     for (const signature of SIGNATURES) {
       let own = signature.format === format ? SURE : 0;
       let shared = 0;
-      for (const { component, weight } of this.clues) {
+      for (const { component, weight } of clues) {
         if (component === signature.component && weight === OWN) own += weight;
         else if (component === signature.component) shared += weight;
       }

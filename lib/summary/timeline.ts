@@ -2,7 +2,7 @@ import { compareText } from '../model/common.ts';
 import { LEVELS, type LevelRank, levelCountsOf } from '../model/level.ts';
 import type { Retime } from '../model/record-view.ts';
 import type { Timeline } from '../model/summary.ts';
-import { DAY, SECOND } from '../time/calendar.ts';
+import { DAY, floorTo, SECOND } from '../time/calendar.ts';
 
 const MOST_BUCKETS = 120;
 const MOST_SERIES = 24;
@@ -17,21 +17,27 @@ function widthAfter(width: number): number {
   return width >= DAY ? 2 * width : (WIDTHS[WIDTHS.indexOf(width) + 1] as number);
 }
 
+interface Bucket {
+  start: number;
+  /** By `LevelRank`. */
+  counts: number[];
+}
+
+const NO_BUCKET: Bucket = { start: Number.NaN, counts: [] };
+
 /** Records per level over time, in buckets that widen as the span grows. */
 export class Volume {
   width = SECOND;
-  /** By the bucket's start: counts by level. */
-  buckets = new Map<number, number[]>();
-  private currentStart = Number.NaN;
-  private current: number[] = [];
+  /** In the order of time. They are few, and a Map is slow with keys this large. */
+  buckets: Bucket[] = [];
+  private current = NO_BUCKET;
 
   add(time: number, level: LevelRank): void {
-    if (!(time >= this.currentStart && time < this.currentStart + this.width)) {
+    if (!this.isCurrent(time)) {
       this.fit();
-      this.currentStart = time - (time % this.width);
-      this.current = this.bucketAt(this.currentStart);
+      this.moveTo(time);
     }
-    (this.current[level] as number)++;
+    (this.current.counts[level] as number)++;
   }
 
   retime(settle: Retime): void {
@@ -47,30 +53,38 @@ export class Volume {
   rebuild(width: number, settle?: Retime): void {
     const { buckets } = this;
     this.width = width;
-    this.buckets = new Map();
-    this.currentStart = Number.NaN;
+    this.buckets = [];
+    this.current = NO_BUCKET;
     this.addAll(buckets, settle);
   }
 
   private fit(): void {
-    while (this.buckets.size > MOST_BUCKETS) this.rebuild(widthAfter(this.width));
+    while (this.buckets.length > MOST_BUCKETS) this.rebuild(widthAfter(this.width));
   }
 
-  private addAll(buckets: Map<number, number[]>, settle?: Retime): void {
-    for (const [start, counts] of buckets) {
+  private addAll(buckets: readonly Bucket[], settle?: Retime): void {
+    for (const { start, counts } of buckets) {
       const time = settle ? settle(start) : start;
-      const bucket = this.bucketAt(time - (time % this.width));
-      for (let level = 0; level < LEVELS.length; level++) (bucket[level] as number) += counts[level] as number;
+      if (!this.isCurrent(time)) this.moveTo(time);
+      const total = this.current.counts;
+      for (let level = 0; level < LEVELS.length; level++) (total[level] as number) += counts[level] as number;
     }
   }
 
-  private bucketAt(start: number): number[] {
-    let bucket = this.buckets.get(start);
-    if (!bucket) {
-      bucket = [0, 0, 0, 0, 0, 0];
-      this.buckets.set(start, bucket);
-    }
-    return bucket;
+  private isCurrent(time: number): boolean {
+    return time >= this.current.start && time < this.current.start + this.width;
+  }
+
+  private moveTo(time: number): void {
+    const { buckets } = this;
+    const start = floorTo(time, this.width);
+    let after = buckets.length;
+    while (after > 0 && (buckets[after - 1] as Bucket).start > start) after--;
+    const before = after > 0 ? (buckets[after - 1] as Bucket) : NO_BUCKET;
+    this.current = before.start === start ? before : { start, counts: [0, 0, 0, 0, 0, 0] };
+    if (this.current === before) return;
+    if (after === buckets.length) buckets.push(this.current);
+    else buckets.splice(after, 0, this.current);
   }
 }
 
@@ -83,7 +97,7 @@ export function timelineOf(volumes: ReadonlyMap<string, Volume>, start: number, 
     .map(([component, volume]) => ({
       component,
       volume,
-      records: [...volume.buckets.values()].flat().reduce((a, b) => a + b, 0),
+      records: volume.buckets.flatMap(({ counts }) => counts).reduce((a, b) => a + b, 0),
     }))
     .filter(({ records }) => records > 0)
     .sort((a, b) => b.records - a.records || compareText(a.component, b.component));
@@ -97,9 +111,10 @@ export function timelineOf(volumes: ReadonlyMap<string, Volume>, start: number, 
   }
   const series = [...shown].map(([component, { buckets }]) => ({
     component,
-    points: [...buckets]
-      .sort(([a], [b]) => a - b)
-      .map(([time, counts]) => ({ time: new Date(time).toISOString(), levels: levelCountsOf(counts) })),
+    points: buckets.map(({ start, counts }) => ({
+      time: new Date(start).toISOString(),
+      levels: levelCountsOf(counts),
+    })),
   }));
   return { bucketMs, series: series.sort((a, b) => compareText(a.component, b.component)) };
 }

@@ -34,6 +34,11 @@ export function midnightOf(year: number, leapYearDay: number): number {
   return ((year - 1970) * 365 + leapDaysSince1970 + day) * DAY;
 }
 
+/** The start of the step in which a time falls. `%` on numbers this large is many times slower. */
+export function floorTo(time: number, step: number): number {
+  return Math.floor(time / step) * step;
+}
+
 export function yearOf(epochMs: number): number {
   const guess = 1970 + Math.floor((epochMs + 2 * DAY) / (365.2425 * DAY));
   return epochMs < midnightOf(guess, 0) ? guess - 1 : guess;

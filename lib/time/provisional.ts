@@ -1,5 +1,5 @@
 import type { Retime } from '../model/record-view.ts';
-import { DAY, firstYearFrom, midnightOf } from './calendar.ts';
+import { DAY, firstYearFrom, floorTo, midnightOf } from './calendar.ts';
 import type { Zone } from './zone.ts';
 
 // A log with no year is read in a placeholder calendar of 366-day years, far beyond any real time.
@@ -20,7 +20,12 @@ export function yearIndexOf(provisional: number): number {
 }
 
 export function dayOf(provisional: number): number {
-  return Math.floor((provisional % YEAR) / DAY);
+  return Math.floor((provisional - floorTo(provisional, YEAR)) / DAY);
+}
+
+/** A provisional time's date and clock, as a time in a real year. */
+export function inYear(year: number, provisional: number): number {
+  return midnightOf(year, dayOf(provisional)) + (provisional - floorTo(provisional, DAY));
 }
 
 /** The year of the log's first record, given that `provisional` falls within the year that begins at `earliest`. */
@@ -31,7 +36,7 @@ export function firstYearGiven(provisional: number, earliest: number): number {
 export function retimeTo(firstYear: number, zone: Zone | undefined): Retime {
   return (time) => {
     if (!isProvisional(time)) return time;
-    const wallClock = midnightOf(firstYear + yearIndexOf(time), dayOf(time)) + (time % DAY);
+    const wallClock = inYear(firstYear + yearIndexOf(time), time);
     return wallClock - (zone?.(wallClock) ?? 0);
   };
 }

@@ -1,8 +1,8 @@
 import { Byte } from '../model/bytes.ts';
 import { TEXT } from '../scan/assembly/layout.ts';
 import { kernel, loaded } from '../scan/kernel.ts';
-import { DAY, HOUR, midnightOf, monthOf, yearOf } from './calendar.ts';
-import { dayOf } from './provisional.ts';
+import { HOUR, monthOf, yearOf } from './calendar.ts';
+import { inYear } from './provisional.ts';
 import { newStamp, readClock, readDateTime, setDate, twoDigitsAt, ZONELESS } from './stamp.ts';
 
 const SEARCHED_BYTES = 2048;
@@ -30,7 +30,7 @@ function startOfDateAround(bytes: Buffer, start: number, end: number, colon: num
 }
 
 function isOwnTime(bytes: Buffer, start: number, dateStart: number, provisional: number): boolean {
-  const own = midnightOf(yearOf(stamp.ms), dayOf(provisional)) + (provisional % DAY);
+  const own = inYear(yearOf(stamp.ms), provisional);
   return (
     Math.abs(stamp.ms - own) < NEAR &&
     !OTHER_TIME_WORDS.test(bytes.toString('latin1', Math.max(start, dateStart - 48), dateStart))

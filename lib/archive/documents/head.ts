@@ -17,7 +17,7 @@ const LOG_LINE = new RegExp(`^(?:${LOG_LINE_STARTS.map(({ source }) => source).j
 
 /** The lines that hold anything, without a last one that the head's end may have cut. */
 export function linesOf(head: string): string[] {
-  const lines = head.split(/\r?\n/);
+  const lines = head.includes('\r') ? head.split(/\r?\n/) : head.split('\n');
   if (lines.length > 1 && head.length > 4096) lines.pop();
   return lines.filter((line) => line.trim() !== '');
 }
