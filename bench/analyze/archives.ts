@@ -102,7 +102,7 @@ export async function manyRules(count: number): Promise<string> {
     match: [
       {
         phrase: Array.from({ length: 3 }, () => words[random(words.length)]).join(' '),
-        capture: 'pod="(?<subject>[^"]+)"',
+        capture: `${words[random(words.length)]}="(?<subject>[^"]+)"`,
       },
     ],
   }));

@@ -141,8 +141,7 @@ export function retimeEpisode(episode: Episode, settle: Retime): void {
   episode.bootedAt = settle(episode.bootedAt);
   episode.createdAt = settle(episode.createdAt);
   episode.recent = episode.recent?.map((time) => settle(time));
-  // One sighting can be both the worst and the first or last.
-  for (const sighting of new Set([episode.first, episode.last, episode.worst, episode.support, episode.recovery])) {
+  for (const sighting of [episode.first, episode.last, episode.worst, episode.support, episode.recovery]) {
     if (sighting) sighting.time = settle(sighting.time);
   }
 }

@@ -49,6 +49,8 @@ const DELIVERY_START = /^\{"messageType": ?"/;
 const ARRAY_START = /^\[ ?\{"([\w@]{1,32})":/;
 
 const STARTS_WITH_KLOG = new RegExp(`^${KLOG_HEADER}`);
+/** Every boundary in a klog line has one of these. Most lines have none, and this is quicker than counting. */
+const SIGN_OF_LINE = /:\d\d\.\d{6} |Trace\[|\{"(?:level|ts)"|panic: /;
 const PROBED_BYTES = 256 * 1024;
 
 /** Where the line after the one that begins at `from` begins; -1 if the text ends first. */
@@ -97,6 +99,7 @@ function quotesHeader(text: string): boolean {
 
 /** For a line that begins with a klog header. */
 function klogBoundaryOf(text: string): RegExp | undefined {
+  if (!SIGN_OF_LINE.test(text.slice('I0104 15:04:05'.length))) return undefined;
   const spaced = countLines(KUBERNETES, text);
   if (countLines(GLUED_KLOG, text) > 2 * spaced) return GLUED_KLOG;
   return spaced > 3 || (spaced > 1 && !quotesHeader(text)) ? KUBERNETES : undefined;

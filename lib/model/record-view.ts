@@ -32,6 +32,6 @@ export interface RecordView {
 
 /**
  * Turns a provisional time into a real one. A log that states no year is read in a placeholder year, where differences
- * between times are already right. It keeps NaN.
+ * between times are already right. It keeps NaN, and a time that is real already.
  */
 export type Retime = (provisional: number) => number;

@@ -1,3 +1,4 @@
+import { messageOf } from '../model/errors.ts';
 import { TEXT, TEXT_BYTES } from './assembly/layout.ts';
 import { BINARY } from './binary.ts';
 
@@ -25,8 +26,17 @@ declare const WebAssembly: {
   Instance: new (module: object) => { exports: Kernel };
 };
 
+function instantiate(): Kernel {
+  try {
+    return new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(BINARY, 'base64'))).exports;
+  } catch (cause) {
+    const needs = 'WebAssembly, a processor with SSE4.1 or NEON, and no low limit on address space (ulimit -v)';
+    throw new Error(`The analysis cannot start. It needs ${needs}. ${messageOf(cause)}`, { cause });
+  }
+}
+
 /** One serves every analysis, since each works on a chunk from start to end without waiting. */
-export const kernel = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(BINARY, 'base64'))).exports;
+export const kernel = instantiate();
 export const memory = Buffer.from(kernel.memory.buffer);
 
 /** The chunk that the kernel has a copy of, at `TEXT`. */

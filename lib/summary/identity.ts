@@ -24,6 +24,29 @@ const CALLERS = new Map<string, Clue>(
   ]),
 );
 
+interface Meaning {
+  clue: Clue | undefined;
+  statesVersion: boolean;
+}
+
+const MOST_MEANINGS = 4096;
+/** An archive's many small logs have the same few callers. */
+const meanings = new Map<string, Meaning>();
+
+/** `caller` is like `alloc.go:330`, `mvcc/index.go:214` or `neutron.agent.l3`. */
+function meaningOf(caller: string): Meaning {
+  const known = meanings.get(caller);
+  if (known) return known;
+  const colon = caller.indexOf(':');
+  const slash = caller.lastIndexOf('/');
+  const file = caller.slice(slash + 1, colon < 0 ? undefined : colon);
+  const owner = slash >= 0 ? caller.slice(0, slash) : file.endsWith('.go') ? '' : (file.split('.')[0] as string);
+  const meaning = { clue: CALLERS.get(file) ?? CALLERS.get(owner), statesVersion: file === VERSION_BY_CALLER.caller };
+  if (meanings.size >= MOST_MEANINGS) meanings.clear();
+  if (caller.length <= 256) meanings.set(caller, meaning);
+  return meaning;
+}
+
 /** A phrase to look for, and what a record that holds it says of its log. */
 export const IDENTITY_PROBES = SIGNATURES.flatMap(({ component, phrases = [], hints = [], versions = [] }) => [
   ...[...phrases, ...hints].map((phrase) => {
@@ -62,17 +85,12 @@ export class Identity {
     this.lastClue = clue;
   }
 
-  /** `caller` is like `alloc.go:330`, `mvcc/index.go:214` or `neutron.agent.l3`. */
   noteCaller(caller: string, record: RecordView): void {
     this.callersSeen++;
-    const colon = caller.indexOf(':');
-    const slash = caller.lastIndexOf('/');
-    const file = caller.slice(slash + 1, colon < 0 ? undefined : colon);
-    const owner = slash >= 0 ? caller.slice(0, slash) : file.endsWith('.go') ? '' : (file.split('.')[0] as string);
-    const clue = CALLERS.get(file) ?? CALLERS.get(owner);
+    const { clue, statesVersion } = meaningOf(caller);
     if (clue) this.note(clue);
     const { component, regex } = VERSION_BY_CALLER;
-    if (file === VERSION_BY_CALLER.caller && !this.versions?.has(component)) this.noteVersion(component, regex, record);
+    if (statesVersion && !this.versions?.has(component)) this.noteVersion(component, regex, record);
   }
 
   noteVersion(component: string, regex: RegExp, record: RecordView): void {

@@ -89,3 +89,9 @@ it('inquest records prints a line of JSON for each record, from a pipe too', () 
     message: 'successfully acquired lease shop/[REDACTED]',
   });
 });
+
+it('says what it needs where WebAssembly is off', () => {
+  const { status, stderr } = inquest('analyze logs', { env: { NODE_OPTIONS: '--jitless' } });
+  expect(stderr).toContain('The analysis cannot start. It needs WebAssembly');
+  expect(status).toBe(2);
+});
