@@ -9,8 +9,6 @@ import type { Redactor } from '../redact/redactor.ts';
 import type { ArchiveAnalysis } from './archive-analysis.ts';
 import type { AnalyzeOptions } from './options.ts';
 
-export const VERSION = packageJson.version;
-
 export interface Reading {
   analysis: ArchiveAnalysis;
   detector: Detector;
@@ -78,7 +76,7 @@ export function documentsOf(reading: Reading, options: AnalyzeOptions): Result {
       .digest('hex')
       .slice(0, 20);
   const common = { schemaVersion: SCHEMA_VERSION, id } as const;
-  const analyzer = { version: VERSION, rulesHash: reading.rulesHash };
+  const analyzer = { version: packageJson.version, rulesHash: reading.rulesHash };
   const about = { project: options.project ?? 'default', labels: options.labels ?? {}, source, analyzer };
   return {
     summary: { ...common, ...about, status, problems, records, levels, start, end, unpackedBytes, ...details, omitted },

@@ -1,14 +1,12 @@
 import { Byte } from '../model/bytes.ts';
 import { ERROR, FATAL, INFO, type LevelRank, WARN } from '../model/level.ts';
-import { CALLER_COLUMN } from '../scan/assembly/layout.ts';
+import { CALLER_COLUMN, LONGEST_CALLER } from '../scan/assembly/layout.ts';
 import { DAY, dayOfLeapYear } from '../time/calendar.ts';
 import { digitAt, readClock, twoDigitsAt, YEARLESS } from '../time/stamp.ts';
 import { type Decoded, type Format, type Header, plainMessage } from './format.ts';
 import type { Line } from './line.ts';
 import { readPairs } from './pairs.ts';
 import { closingQuoteAt, closingQuoteIn, unescapeGo } from './quoted.ts';
-
-const LONGEST_CALLER = 200;
 
 /** The header as a regex, for finding it elsewhere than at a line's start. */
 export const KLOG_HEADER = String.raw`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} {1,8}\d{1,10} [^ \]]{1,${LONGEST_CALLER}}:\d{1,6}\] `;

@@ -17,6 +17,8 @@ const stamp = newStamp();
 
 /** Reads the date whose clock has its first colon at `colon`. Returns where it begins, or -1. */
 function startOfDateAround(bytes: Buffer, start: number, end: number, colon: number): number {
+  const before = bytes[colon - 3];
+  if (before !== Byte.Space && before !== Byte.T && before !== Byte.Colon) return -1;
   if (colon - 13 >= start && bytes[colon - 6] === Byte.Minus && readDateTime(bytes, colon - 13, end, stamp) >= 0)
     return colon - 13;
   const day = colon - 14;

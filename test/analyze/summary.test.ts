@@ -213,3 +213,12 @@ it('patterns an unhandled error by the error, as before Kubernetes 1.31', async 
   );
   expect(records.map(({ patternId }) => patternId === records[0].patternId)).toEqual([true, true, true, false]);
 });
+
+it('begins a bucket at or before its records, also where a zone puts them before 1970', async () => {
+  const zap = (clock: string) => `{"level":"info","ts":"1970-01-01T${clock}+0800","msg":"no clock yet"}`;
+  const { summary } = await read(lines(zap('00:00:01.500'), zap('00:10:02.500')));
+  expect(summary.timeline.series[0].points.map(({ time }) => time)).toEqual([
+    '1969-12-31T16:00:00.000Z',
+    '1969-12-31T16:10:00.000Z',
+  ]);
+});

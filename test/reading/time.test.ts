@@ -46,6 +46,10 @@ describe('a missing year', () => {
     ).toEqual(['upload', '2031-03-04T10:00']);
   });
 
+  it.each(['04-Mar-2019_10:00:00', '2019-03-04_10:00:00'])('does not come from a name such as %s', async (name) => {
+    expect(await timesOf(lines(klog('0304 10:00:00', `copied ${name}`)))).toEqual(['upload', '2031-03-04T10:00']);
+  });
+
   it("comes from klog's preamble", async () => {
     expect(await timesOf(lines('Log file created at: 2022/11/30 08:00:00', klog('1130 08:00:00')))).toEqual([
       'content',

@@ -5,8 +5,9 @@ import { NO_BYTES, type Reader } from '../reader.ts';
 const KIB = 1024;
 /** zlib gets its input in pieces of this size however it arrived, so that damage always costs the same bytes. */
 const INPUT_PIECE = 256 * KIB;
-const OUTPUT_PIECE = 1024 * KIB;
-const PIECES_AHEAD = 4;
+/** Damage can cost a whole piece, and a larger one is no quicker. */
+const OUTPUT_PIECE = 512 * KIB;
+const PIECES_AHEAD = 8;
 /** Below these sizes, the trip to zlib's thread costs more than it saves. */
 export const SMALL_INPUT = 64 * KIB;
 const SMALL_OUTPUT = 1024 * KIB;
@@ -101,7 +102,7 @@ async function* salvage(input: Buffer, goodInput: number, alreadyGiven: number):
 
 /**
  * Keeps zlib's thread up to `PIECES_AHEAD` pieces ahead of the consumer. zlib starts a piece only when the event loop
- * turns, so the consumer must let it turn several times per piece. `inputAt` gives no bytes at the input's end.
+ * turns, so the consumer must let it turn more than once per piece. `inputAt` gives no bytes at the input's end.
  */
 async function* inflateAhead(inputAt: (offset: number) => Promise<Buffer> | Buffer): AsyncGenerator<Piece> {
   const zlib = createInflateRaw({ chunkSize: OUTPUT_PIECE });

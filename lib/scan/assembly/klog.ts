@@ -1,6 +1,7 @@
 import { CLOSE_BRACKET, COLON, DOT, EQUALS, QUOTE, SPACE, ZERO } from './ascii';
 import {
   CALLER_COLUMN,
+  LONGEST_CALLER,
   ROW_BODY_START,
   ROW_CALLER_END,
   ROW_CALLER_START,
@@ -13,7 +14,6 @@ import {
 import { set } from './rows';
 import { closingQuote, digitsAt, equalTo, indexOf } from './vectors';
 
-const LONGEST_CALLER = 200;
 const DAYS_BEFORE = memory.data<i32>([0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335, 366]);
 
 function twoDigitsAt(at: i32): i32 {

@@ -39,6 +39,7 @@ export const ZAP_LINE = 3;
 
 /** Where the caller begins in a line with klog's own widths. */
 export const CALLER_COLUMN = 30;
+export const LONGEST_CALLER = 200;
 
 /** Pairs of a message's shape and its pattern key, 64 bits each. */
 export const SHAPES = ROWS + 4 * MOST_ROWS * ROW_LENGTH;
