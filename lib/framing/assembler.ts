@@ -71,7 +71,6 @@ export class Assembler {
     this.open(line, wrapping.stamp);
     if (header.level === UNKNOWN) this.record.level = wrapping.level;
     this.wasIndented = isIndented;
-    this.inTraceback = header.format === pythonTraceback;
   }
 
   /** `add`, for a line with no wrapper that the survey has read. Returns whether it could. */
@@ -82,8 +81,6 @@ export class Assembler {
     this.flush();
     readSurveyedHeader(row, line, this.record.header);
     this.open(line, NO_STAMP);
-    this.wasIndented = false;
-    this.inTraceback = false;
     return true;
   }
 
@@ -122,6 +119,8 @@ export class Assembler {
     this.isOpen = true;
     this.firstLineLength = line.end - line.start;
     this.wrapperTime = wrapperStamp.kind === NO_TIME ? Number.NaN : wrapperStamp.ms;
+    this.wasIndented = false;
+    this.inTraceback = record.header.format === pythonTraceback;
     this.inKey = false;
   }
 

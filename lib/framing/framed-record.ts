@@ -59,11 +59,11 @@ export class FramedRecord implements RecordView {
       : templateOf(this.bytes, this.start + messageStart, this.start + messageEnd);
   }
 
-  /** A 53-bit hash of the message as it is, with nothing masked. NaN where that would not be quick. */
-  messageKey(): number {
+  /** A 53-bit hash of the message as it is, with nothing masked. Undefined where that would not be quick. */
+  messageKey(): number | undefined {
     const { messageStart, messageEnd } = this.header;
     const start = TEXT + this.start;
-    return this.bytes === loaded.bytes ? hashOf(start + messageStart, start + messageEnd) : Number.NaN;
+    return this.bytes === loaded.bytes ? hashOf(start + messageStart, start + messageEnd) : undefined;
   }
 
   caller(): string {

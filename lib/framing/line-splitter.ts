@@ -39,8 +39,7 @@ export class LineSplitter {
   ) {}
 
   push(chunk: Buffer): void {
-    if (chunk.length <= TEXT_BYTES) this.pushPiece(chunk);
-    else for (let at = 0; at < chunk.length; at += TEXT_BYTES) this.pushPiece(chunk.subarray(at, at + TEXT_BYTES));
+    for (let at = 0; at < chunk.length; at += TEXT_BYTES) this.pushPiece(chunk.subarray(at, at + TEXT_BYTES));
   }
 
   private pushPiece(chunk: Buffer): void {
@@ -68,22 +67,27 @@ export class LineSplitter {
   }
 
   private pushText(chunk: Buffer): void {
+    const start = this.pushWholeLines(chunk);
+    if (start < chunk.length) this.extend(chunk.subarray(start), this.offset + start);
+    this.offset += chunk.length;
+  }
+
+  /** Passes on the lines that end in the chunk. Returns where the unfinished one begins. */
+  private pushWholeLines(chunk: Buffer): number {
     let start = 0;
     if (this.partsLength > 0 || this.flattened || this.dropping) {
       // Node returns the position as a float. Left so, it would turn every later sum into floating point.
       start = (chunk.indexOf(Byte.Newline) + 1) | 0;
-      if (start > 0) {
-        this.extend(chunk.subarray(0, start - 1), this.offset);
-        this.end();
-        this.number++;
-      }
+      if (start === 0) return 0;
+      this.extend(chunk.subarray(0, start - 1), this.offset);
+      this.end();
+      this.number++;
     }
     const longestRead = Math.min(LONG_LINE_BYTES, this.maxBytes);
     for (let end = survey(chunk, start, longestRead); end > 0; end = survey(chunk, start, longestRead)) {
       start = this.pushRows(chunk, start, end);
     }
-    if (start < chunk.length) this.extend(chunk.subarray(start), this.offset + start);
-    this.offset += chunk.length;
+    return start;
   }
 
   /** Returns where the line after them begins. */

@@ -38,7 +38,7 @@ export class Router implements LineSink {
   /** The logs that wrappers tell apart, by node and name. */
   private readonly interleaved = new Map<string, Assembler>();
   private current: Assembler | undefined;
-  /** The log that took the last line, if that had no wrapper and no heading. A surveyed line goes straight to it. */
+  /** The log that took the last line, if that had no wrapper and no heading. A klog or surveyed line goes straight to it. */
   private bare: Assembler | undefined;
   private preambleTime = Number.NaN;
 

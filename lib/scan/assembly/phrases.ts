@@ -14,6 +14,7 @@ import {
   NARROW_LENGTH,
   WIDE_LENGTH,
 } from './layout';
+import { MULTIPLIER } from './shapes';
 import { between } from './vectors';
 
 const STEP = 4;
@@ -21,7 +22,6 @@ const STEP = 4;
 const FOLD: u64 = (u64(0x20202020) << 32) | 0x20202020;
 const WIDE: u64 = u64.MAX_VALUE;
 const NARROW: u64 = u64(u32.MAX_VALUE);
-const MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 
 // A window: its hash, the next window in its bucket, its literal, and how far into that it begins.
 const WINDOW_NEXT = 8;

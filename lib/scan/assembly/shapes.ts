@@ -4,7 +4,7 @@ import { BACKSLASH } from './ascii';
 import { SHAPE_BITS, SHAPES } from './layout';
 import { between, digitsAt } from './vectors';
 
-const MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
+export const MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 
 /** The shape that was last asked about, or 0 if the message had none. */
 let asked: u64 = 0;

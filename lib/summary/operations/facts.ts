@@ -24,16 +24,15 @@ export function bySlowness(a: TracedRequest, b: TracedRequest): number {
   return b.durationMs - a.durationMs || a.time - b.time || compareText(a.path, b.path) || a.line - b.line;
 }
 
-let made = 0;
-
 /** What one log, or a whole archive, tells an operator. Times are epoch milliseconds or NaN. */
 export class Facts {
-  readonly serial = made++;
   readonly sketches = new Map<string, Sketch>();
   readonly slowest: TracedRequest[] = [];
   tracedMs = 0;
   tracedEtcdMs = 0;
   readonly apiGroups = new Set<string>();
+  /** The keys of the messages that named them. */
+  readonly groupMessages = new Set<number>();
   readonly services = new Map<string, ServiceFact>();
   /** By name, since cert-manager's older messages leave out the namespace. */
   readonly certificates = new Map<string, CertificateFact[]>();

@@ -1,7 +1,7 @@
 import type { FramedRecord } from '../../framing/framed-record.ts';
 import type { RecordView } from '../../model/record-view.ts';
 import { goDurationMs } from '../../time/go-duration.ts';
-import type { Facts } from './facts.ts';
+import { type Facts, MOST_ENTRIES } from './facts.ts';
 import { readTrace } from './traces.ts';
 
 interface Probe {
@@ -38,19 +38,14 @@ function numberIn(text: string, regex: RegExp): number | null {
 
 const API_GROUP = /^Adding GroupVersion (\S{0,253}) (\S{1,63}) to /;
 
-const ANNOUNCEMENT_SLOTS = 4096;
-/** Pairs of a message's key and the log that has listed its group. A newcomer takes a slot over. */
-const announced = new Float64Array(2 * ANNOUNCEMENT_SLOTS).fill(-1);
-
 /** The API server announces every group again whenever one changes, and a repeat is not worth decoding. */
 function readApiGroup(record: FramedRecord, facts: Facts): void {
   const key = record.messageKey();
-  const slot = 2 * (key & (ANNOUNCEMENT_SLOTS - 1));
-  if (announced[slot] === key && announced[slot + 1] === facts.serial) return;
+  if (key !== undefined && facts.groupMessages.has(key)) return;
   const [, group, version] = (record.end - record.start <= LONGEST_TEXT && API_GROUP.exec(record.message())) || [];
-  if (!version || !facts.addApiGroup(group ? `${group}/${version}` : version)) return;
-  announced[slot] = key;
-  announced[slot + 1] = facts.serial;
+  if (!version) return;
+  const isListed = facts.addApiGroup(group ? `${group}/${version}` : version);
+  if (isListed && key !== undefined && facts.groupMessages.size < MOST_ENTRIES) facts.groupMessages.add(key);
 }
 
 function noteReady(facts: Facts, name: string, namespace: string | null, time: number): void {
