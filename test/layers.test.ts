@@ -9,6 +9,7 @@ const ORDER = [
   'lib/model',
   'lib/base',
   'lib/engine/unpack',
+  'lib/engine/read/record-view.ts',
   'lib/engine/read/kernel',
   'lib/engine/read/time',
   'lib/engine/read/patterns',

@@ -1,8 +1,8 @@
-import type { Retime } from '../../model/record-view.ts';
 import type { Placement } from '../../model/summary.ts';
 import type { PathPlacement } from '../classify/layouts.ts';
 import type { ClusterEvent } from '../cluster/objects.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
+import type { Retime } from '../read/record-view.ts';
 import type { MemberSink } from '../unpack/sink.ts';
 
 export interface LogOrigin {

@@ -1,9 +1,9 @@
 import { UNKNOWN, WARN } from '../../model/level.ts';
-import type { Retime } from '../../model/record-view.ts';
 import type { LogWatcher } from '../match/log.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
 import type { LogSink } from '../read/framing/log-sink.ts';
 import type { PhraseMatcher } from '../read/kernel/kernel.ts';
+import type { Retime } from '../read/record-view.ts';
 import type { LogClock } from '../read/time/log-clock.ts';
 import { stepsBack } from '../read/time/provisional.ts';
 import type { LogTally } from '../summary/log-tally.ts';

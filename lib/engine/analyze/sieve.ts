@@ -1,8 +1,8 @@
 import { formatCount, plural } from '../../base/format.ts';
 import { matchesAny } from '../../base/glob.ts';
-import type { Retime } from '../../model/record-view.ts';
 import type { ClusterEvent, Snapshot } from '../cluster/objects.ts';
 import type { LogSink } from '../read/framing/log-sink.ts';
+import type { Retime } from '../read/record-view.ts';
 import { type Filter, isWithin, type Window } from './filter.ts';
 import type { LogOrigin } from './follower.ts';
 

@@ -1,5 +1,5 @@
 import { DAY } from '../../base/duration.ts';
-import type { Retime } from '../../model/record-view.ts';
+import type { Retime } from '../read/record-view.ts';
 import { HALF_YEAR } from '../read/time/log-clock.ts';
 import type { EndedLog } from './log-analysis.ts';
 

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/group-by.ts';
-import type { Neighbour, Surroundings } from '../../model/record-view.ts';
+import type { Neighbour, Surroundings } from '../read/record-view.ts';
 import type { ClusterEvent, Source } from './objects.ts';
 
 const EACH_SIDE = 3;

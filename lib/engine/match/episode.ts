@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '../../base/duration.ts';
-import type { RecordView, Retime, Surroundings } from '../../model/record-view.ts';
+import type { RecordView, Retime, Surroundings } from '../read/record-view.ts';
 import { type Captures, NO_CAPTURES } from '../rules/captures.ts';
 import type { TimedRule } from './plan.ts';
 

@@ -1,5 +1,5 @@
 import { ERROR, type LevelRank, UNKNOWN, WARN } from '../../model/level.ts';
-import type { RecordView, Retime, Surroundings } from '../../model/record-view.ts';
+import type { RecordView, Retime, Surroundings } from '../read/record-view.ts';
 import type { Quote } from './episode.ts';
 
 /** A complaint near the end of a log, which may say why its process died. */

@@ -1,4 +1,4 @@
-import type { RecordView, Surroundings } from '../../model/record-view.ts';
+import type { RecordView, Surroundings } from '../read/record-view.ts';
 import type { Episode, Quote } from './episode.ts';
 
 /** A quote that waits keeps its chunk in memory, so none waits for longer than this much of its file. */

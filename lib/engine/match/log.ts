@@ -1,5 +1,5 @@
-import type { RecordView, Retime } from '../../model/record-view.ts';
 import type { Placement } from '../../model/summary.ts';
+import type { RecordView, Retime } from '../read/record-view.ts';
 
 /** One log: a file, or one section of a file that holds several. All of it is known only once the log has ended. */
 export interface LogInfo extends Placement {

@@ -1,5 +1,5 @@
 import { addCount } from '../../base/shortlist.ts';
-import type { Retime } from '../../model/record-view.ts';
+import type { Retime } from '../read/record-view.ts';
 import { type Episode, isBeyond, recordsOf, retimeEpisode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
 import { addSurplus, type Surplus } from './families.ts';

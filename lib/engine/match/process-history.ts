@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '../../base/duration.ts';
-import type { RecordView, Retime } from '../../model/record-view.ts';
+import type { RecordView, Retime } from '../read/record-view.ts';
 import { type Quote, quoteOf } from './episode.ts';
 
 export interface Milestone extends Quote {

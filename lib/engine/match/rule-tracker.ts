@@ -1,5 +1,5 @@
 import { millisOf } from '../../base/duration.ts';
-import type { RecordView, Retime } from '../../model/record-view.ts';
+import type { RecordView, Retime } from '../read/record-view.ts';
 import { byGroup, type Captures, NO_CAPTURES, subjectOf } from '../rules/captures.ts';
 import { MATCHED_CHARS } from '../rules/matcher.ts';
 import { type Episode, extendEpisode, isBeyond, openEpisode, quoteOf, recordsOf } from './episode.ts';

@@ -1,6 +1,6 @@
 import { addCount } from '../../base/shortlist.ts';
-import type { RecordView, Retime } from '../../model/record-view.ts';
 import type { Noise } from '../../model/rule.ts';
+import type { RecordView, Retime } from '../read/record-view.ts';
 import { UNCLEAN_RESTART } from '../rules/catalogue/lifecycle.ts';
 import { ContainerIds } from './container-ids.ts';
 import { openEpisode, type Quote, quoteOf } from './episode.ts';

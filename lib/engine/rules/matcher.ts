@@ -1,6 +1,6 @@
 import { LEVELS } from '../../model/level.ts';
-import type { RecordView } from '../../model/record-view.ts';
 import type { Matcher } from '../../model/rule.ts';
+import type { RecordView } from '../read/record-view.ts';
 import { type Captures, combine, NO_CAPTURES } from './captures.ts';
 
 /** A compiled expression: its named groups where it matches. */

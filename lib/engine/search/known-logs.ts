@@ -1,8 +1,8 @@
 import { DAY, MINUTE } from '../../base/duration.ts';
 import { groupBy } from '../../base/group-by.ts';
-import type { Retime } from '../../model/record-view.ts';
 import type { FileSummary, Summary } from '../../model/summary.ts';
 import type { LogConclusion } from '../analyze/follower.ts';
+import type { Retime } from '../read/record-view.ts';
 import { firstYearGiven, isProvisional, retimeTo } from '../read/time/provisional.ts';
 import { fixedZone, type Zone } from '../read/time/zone.ts';
 

@@ -1,5 +1,5 @@
-import type { RecordView } from '../../model/record-view.ts';
 import type { Placement } from '../../model/summary.ts';
+import type { RecordView } from '../read/record-view.ts';
 import { SIGNATURES, VERSION_BY_CALLER } from './signatures.ts';
 
 interface Clue {

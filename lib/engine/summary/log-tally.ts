@@ -1,7 +1,7 @@
-import type { Retime } from '../../model/record-view.ts';
 import type { Format } from '../read/formats/format.ts';
 import { text } from '../read/formats/text.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
+import type { Retime } from '../read/record-view.ts';
 import { IDENTITY_PROBES, Identity } from './identity.ts';
 import { Facts } from './operations/facts.ts';
 import { FACT_PROBES } from './operations/probes.ts';

@@ -1,10 +1,10 @@
 import type { Redactor } from '../../base/redact/redactor.ts';
 import { compareText, isoOrNull } from '../../model/common.ts';
 import { LEVELS, type LevelRank, levelCountsOf, WARN } from '../../model/level.ts';
-import type { Retime } from '../../model/record-view.ts';
 import { countFrom, type Pattern } from '../../model/summary.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
 import { patternIdOf } from '../read/patterns/pattern.ts';
+import type { Retime } from '../read/record-view.ts';
 
 /** Past the first cap only warnings and errors get a new pattern, so that chatter cannot crowd them out. */
 const MOST_PATTERNS = 20_000;

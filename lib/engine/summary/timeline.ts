@@ -1,8 +1,8 @@
 import { DAY, SECOND } from '../../base/duration.ts';
 import { compareText } from '../../model/common.ts';
 import { LEVELS, type LevelRank, levelCountsOf } from '../../model/level.ts';
-import type { Retime } from '../../model/record-view.ts';
 import type { Timeline } from '../../model/summary.ts';
+import type { Retime } from '../read/record-view.ts';
 import { floorTo } from '../read/time/calendar.ts';
 
 const MOST_BUCKETS = 120;

@@ -2,8 +2,8 @@ import { abridged } from '../../../base/abridge.ts';
 import type { Redactor } from '../../../base/redact/mark.ts';
 import { isoOrNull } from '../../../model/common.ts';
 import type { Evidence } from '../../../model/incidents.ts';
-import type { Neighbour } from '../../../model/record-view.ts';
 import type { Quote } from '../../match/episode.ts';
+import type { Neighbour } from '../../read/record-view.ts';
 
 const MOST_CHARS = 1600;
 const MOST_NEIGHBOUR_CHARS = 300;

@@ -1,7 +1,7 @@
 import type { Redactor } from '../../../base/redact/mark.ts';
-import type { Retime } from '../../../model/record-view.ts';
 import type { Placement } from '../../../model/summary.ts';
 import type { Line } from '../formats/line.ts';
+import type { Retime } from '../record-view.ts';
 import type { ClockSettings, LogClock } from '../time/log-clock.ts';
 import type { FramedRecord } from './framed-record.ts';
 

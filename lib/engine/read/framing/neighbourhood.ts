@@ -1,8 +1,8 @@
 import { abridged } from '../../../base/abridge.ts';
 import type { Redactor } from '../../../base/redact/mark.ts';
-import type { Neighbour, Surroundings } from '../../../model/record-view.ts';
 import type { Format, Header } from '../formats/format.ts';
 import { holds } from '../kernel/kernel.ts';
+import type { Neighbour, Surroundings } from '../record-view.ts';
 
 interface LoggedRecord {
   bytes: Buffer;

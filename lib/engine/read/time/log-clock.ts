@@ -1,6 +1,6 @@
 import { DAY, MINUTE } from '../../../base/duration.ts';
-import type { Retime } from '../../../model/record-view.ts';
 import type { TimeBasis } from '../../../model/summary.ts';
+import type { Retime } from '../record-view.ts';
 import { firstYearFrom, isLeapYear, LEAP_DAY, midnightOf } from './calendar.ts';
 import { LocalOffset, notShown } from './local-offset.ts';
 import { dayOf, firstYearGiven, provisionalMidnight, retimeTo, yearIndexOf } from './provisional.ts';

@@ -1,5 +1,5 @@
 import { DAY } from '../../../base/duration.ts';
-import type { Retime } from '../../../model/record-view.ts';
+import type { Retime } from '../record-view.ts';
 import { firstYearFrom, floorTo, midnightOf } from './calendar.ts';
 import type { Zone } from './zone.ts';
 

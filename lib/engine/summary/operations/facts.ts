@@ -1,7 +1,7 @@
 import { compareText } from '../../../model/common.ts';
 import { addToSketch, newSketch, type Sketch } from '../../../model/latency.ts';
 import type { SlowRequest } from '../../../model/operations.ts';
-import type { Retime } from '../../../model/record-view.ts';
+import type { Retime } from '../../read/record-view.ts';
 
 export const MOST_SLOW_REQUESTS = 10;
 /** For each of the API groups, services and certificates. */

@@ -1,5 +1,5 @@
 import { goDurationMs } from '../../../base/go-duration.ts';
-import type { RecordView } from '../../../model/record-view.ts';
+import type { RecordView } from '../../read/record-view.ts';
 import type { Facts } from './facts.ts';
 
 const NAME = /^"?Trace\[\d+\]: "([^"\n]{0,200})"/;

@@ -1,5 +1,5 @@
-import type { LevelRank } from './level.ts';
-import type { Fields } from './record.ts';
+import type { LevelRank } from '../../model/level.ts';
+import type { Fields } from '../../model/record.ts';
 
 /** A record near a quoted one, as it was logged. It is not redacted yet. */
 export interface Neighbour {
