@@ -3,8 +3,8 @@ import { LEVELS } from '../../model/level.ts';
 import type { LogConclusion } from '../analyze/follower.ts';
 import type { ObjectSink } from '../cluster/object-sink.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
+import { type KeptRecord, keep, loggedText } from '../read/framing/kept-record.ts';
 import type { Expression } from './expression.ts';
-import { type KeptRecord, keep, loggedText } from './kept-record.ts';
 import type { Query } from './query.ts';
 
 export interface ScannedLog {

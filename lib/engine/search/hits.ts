@@ -5,10 +5,10 @@ import { LEVELS } from '../../model/level.ts';
 import type { LogRecord } from '../../model/record.ts';
 import { isWithin, type Window } from '../analyze/filter.ts';
 import type { LogConclusion } from '../analyze/follower.ts';
+import { decode, loggedText } from '../read/framing/kept-record.ts';
 import { patternIdOf } from '../read/patterns/pattern.ts';
 import { isProvisional } from '../read/time/provisional.ts';
 import type { Found } from './file-scan.ts';
-import { decode, loggedText } from './kept-record.ts';
 import { comparePositions, LAST, type Position } from './position.ts';
 
 /** One record of a search's answer. All of it is redacted. */

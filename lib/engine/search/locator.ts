@@ -4,8 +4,8 @@ import type { ObjectSink } from '../cluster/object-sink.ts';
 import type { ClusterEvent, Source } from '../cluster/objects.ts';
 import { text as plainText } from '../read/formats/text.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
+import { type KeptRecord, keep } from '../read/framing/kept-record.ts';
 import type { Scan, ScannedLog, ScanSettings } from './file-scan.ts';
-import { type KeptRecord, keep } from './kept-record.ts';
 import { NOTHING_KNOWN } from './known-logs.ts';
 import type { Citation } from './query.ts';
 

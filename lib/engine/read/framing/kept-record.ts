@@ -1,6 +1,6 @@
-import type { LevelRank } from '../../model/level.ts';
-import type { Decoded, Format } from '../read/formats/format.ts';
-import type { FramedRecord } from '../read/framing/framed-record.ts';
+import type { LevelRank } from '../../../model/level.ts';
+import type { Decoded, Format } from '../formats/format.ts';
+import type { FramedRecord } from './framed-record.ts';
 
 /** A record that outlives the reader's view of it. It is not redacted yet. */
 export interface KeptRecord {
