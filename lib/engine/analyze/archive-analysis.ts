@@ -215,7 +215,7 @@ export class ArchiveAnalysis implements ArchiveSink {
     this.sawLog ||= format !== 'text' || !Number.isNaN(start) || tally.levels[UNKNOWN] !== records;
 
     this.state.noteLog({ time: end, isExact: clock.basis === 'explicit' || clock.basis === 'wrapper' }, namespace);
-    this.tally.merge(tally, path, component, redact);
+    this.tally.merge(tally, path, component);
     // Spelt out, because adding to a spread object takes V8's slow path, which shows with 20,000 files.
     this.tally.files.add({
       path,

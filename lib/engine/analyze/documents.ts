@@ -37,7 +37,7 @@ function noVerdict(headline: string): Verdict {
 export function documentsOf(run: AnalysisRun, options: AnalyzeOptions): Result {
   const { analysis, detector, redact, source, unpackedBytes } = run;
   const snapshot = analysis.finish();
-  const { totals, allPatterns } = analysis.tally.finish(redact);
+  const { totals, allPatterns } = analysis.tally.finish();
   const { records, levels, start, end, omitted, ...details } = totals;
 
   const isEmpty = records === 0 && analysis.state.found === 0;

@@ -1,12 +1,12 @@
 import { groupBy } from '../../base/group-by.ts';
 import type { Redactor } from '../../base/redact/mark.ts';
 import { INFO, WARN } from '../../model/level.ts';
-import { eventsAround } from '../cluster/event-neighbours.ts';
 import type { ClusterEvent } from '../cluster/objects.ts';
 import type { Format } from '../read/formats/format.ts';
 import { klog } from '../read/formats/klog.ts';
 import { FramedRecord } from '../read/framing/framed-record.ts';
 import type { LogSink, Section } from '../read/framing/log-sink.ts';
+import { Neighbourhood } from '../read/framing/neighbourhood.ts';
 import { LogClock } from '../read/time/log-clock.ts';
 
 /** An Event is written out as the body of a structured klog record, which is how rules know a kubelet's words. */
@@ -55,20 +55,15 @@ export function replayEvents(
   for (const group of groupBy(events, ({ source, from, node }) => `${source.path}\n${from}\n${node}`).values()) {
     const { source, last } = group[0];
     const log = openLog(source.path, sectionOfEvent(group[0]));
-    let [event] = group;
-    const record = new FramedRecord(redact, {
-      enter() {},
-      surroundingsLater() {
-        const { source: own } = event;
-        return () => eventsAround(events, own) ?? { before: [], after: [] };
-      },
-    });
-    for (event of group) {
+    const neighbourhood = new Neighbourhood(redact);
+    const record = new FramedRecord(redact, neighbourhood);
+    for (const event of group) {
       fill(record, event);
       log.record(record);
     }
     const clock = new LogClock({ year: undefined, zone: undefined }, undefined);
     if (!Number.isNaN(last.time)) clock.basis = 'explicit';
     log.end(clock, undefined);
+    neighbourhood.end();
   }
 }

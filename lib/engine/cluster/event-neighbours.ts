@@ -1,4 +1,6 @@
 import { groupBy } from '../../base/group-by.ts';
+import type { Redactor } from '../../base/redact/mark.ts';
+import { Unredacted } from '../../base/redact/unredacted.ts';
 import type { Neighbour, Surroundings } from '../read/record-view.ts';
 import type { ClusterEvent, Source } from './objects.ts';
 
@@ -17,15 +19,19 @@ function filesOf(events: readonly ClusterEvent[]): Map<string, ClusterEvent[]> {
   return files;
 }
 
-function neighbourOf({ source, about, reason, message }: ClusterEvent): Neighbour {
-  return { line: source.line, text: `${reason} ${about.kind}/${about.name}: ${message}` };
-}
-
-/** The events that stand around one in its file, whoever reported them. They are not redacted yet. */
-export function eventsAround(events: readonly ClusterEvent[], source: Source): Surroundings | undefined {
-  const inFile = filesOf(events).get(source.path) ?? [];
-  const at = inFile.findIndex((event) => event.source === source);
+/** The events that stand around the one at a place in its file, whoever reported them. */
+export function eventsAround(
+  events: readonly ClusterEvent[],
+  { path, line, offset }: Omit<Source, 'text'>,
+  redact: Redactor,
+): Surroundings | undefined {
+  const inFile = filesOf(events).get(path) ?? [];
+  const at = inFile.findIndex(({ source }) => source.line === line && source.offset === offset);
   if (at < 0) return undefined;
+  const neighbourOf = ({ source, about, reason, message }: ClusterEvent): Neighbour => ({
+    line: source.line,
+    text: new Unredacted(`${reason} ${about.kind}/${about.name}: ${message}`, redact),
+  });
   return {
     before: inFile.slice(Math.max(0, at - EACH_SIDE), at).map(neighbourOf),
     after: inFile.slice(at + 1, at + 1 + EACH_SIDE).map(neighbourOf),

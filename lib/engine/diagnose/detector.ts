@@ -14,7 +14,7 @@ export interface DiagnosisContext {
   baseline: Baseline | undefined;
   /** Epoch milliseconds, by which overrides expire. */
   asOf: number;
-  /** Everything that comes from a log must pass through this before it is cut or put in the diagnosis. */
+  /** For what comes from the cluster's objects, before it is cut or put in the diagnosis. */
   redact(text: string): string;
 }
 

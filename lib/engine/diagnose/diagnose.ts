@@ -77,7 +77,7 @@ export function diagnose(
     time: snapshot.capturedAt,
   };
   const { milestones } = matches.kept();
-  milestones.sort((a, b) => compareTimes(a.milestone.time, b.milestone.time) || byPlace(a.log, b.log));
+  milestones.sort((a, b) => compareTimes(a.milestone.quote.time, b.milestone.quote.time) || byPlace(a.log, b.log));
 
   const candidates = gather(matches, rules, capture, milestones, context);
   lowerBackground(candidates, topology, milestones);
@@ -116,7 +116,7 @@ export function diagnose(
   return {
     verdict: { ...verdictOf(chains, incidents, coverage), rootCause: (chains[0] && ids.get(chains[0].head)) ?? null },
     incidents: [...ids.keys()].map((candidate) => incidentOf(candidate, ids, context)),
-    suppressed: suppressionsOf(matches, candidates, redact),
+    suppressed: suppressionsOf(matches, candidates),
     ...(baseline && changes && { comparison: { runs: baseline.runs, patterns: changes.slice(0, MOST_CHANGES) } }),
     notices,
     omitted: [

@@ -1,16 +1,7 @@
 import { MINUTE, SECOND } from '../../base/duration.ts';
-import type { RecordView, Retime, Surroundings } from '../read/record-view.ts';
+import type { Quote, RecordView, Retime } from '../read/record-view.ts';
 import { type Captures, NO_CAPTURES } from '../rules/captures.ts';
 import type { TimedRule } from './plan.ts';
-
-/** A record that is kept as evidence. */
-export interface Quote {
-  line: number;
-  offset: number;
-  time: number;
-  text: string;
-  near?: Surroundings;
-}
 
 /** One log's run of matches for one rule and subject. Its size does not depend on their number. Times may be NaN. */
 export interface Episode {
@@ -66,16 +57,6 @@ export type Opening = Partial<
     | 'atShutdown'
   >
 >;
-
-export function quoteOf(record: RecordView): Quote {
-  return {
-    line: record.line,
-    offset: record.offset,
-    time: record.time,
-    text: record.excerpt(),
-    near: record.surroundingsLater()(),
-  };
-}
 
 export function openEpisode(rule: TimedRule, opening: Opening, first: Quote, time: number): Episode {
   return {

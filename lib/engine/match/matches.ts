@@ -1,7 +1,8 @@
 import { Shortlist } from '../../base/shortlist.ts';
 import { compareText } from '../../model/common.ts';
 import type { Noise } from '../../model/rule.ts';
-import type { Episode, Quote } from './episode.ts';
+import type { Quote } from '../read/record-view.ts';
+import type { Episode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
 import { addSurplus, familyAcrossLogs, type Surplus } from './families.ts';
 import type { LastWord } from './last-words.ts';
@@ -69,7 +70,7 @@ export class Matches {
       (a, b) =>
         Number(blamed.has(b.log.component)) - Number(blamed.has(a.log.component)) ||
         byPlace(a.log, b.log) ||
-        a.milestone.offset - b.milestone.offset,
+        a.milestone.quote.offset - b.milestone.quote.offset,
       () => this.droppedMilestones++,
     );
   }

@@ -1,8 +1,8 @@
 import { MINUTE, SECOND } from '../../base/duration.ts';
-import type { RecordView, Retime } from '../read/record-view.ts';
-import { type Quote, quoteOf } from './episode.ts';
+import type { Quote, RecordView, Retime } from '../read/record-view.ts';
 
-export interface Milestone extends Quote {
+export interface Milestone {
+  quote: Quote;
   kind: 'start' | 'stop';
 }
 
@@ -61,7 +61,7 @@ export class ProcessHistory {
     const isJoin = (this.banner && record.patternKey !== this.bannerKey) || record.time < this.lastSeenAt - BOOT_MS;
     const brokeOff = ranBefore && !isJoin && !this.endedSinceBanner;
     this.bannerKey = record.patternKey;
-    this.banner = quoteOf(record);
+    this.banner = record.quote(this.banner);
     this.endedSinceBanner = false;
     return brokeOff;
   }
@@ -86,11 +86,11 @@ export class ProcessHistory {
     this.startedAt = settle(this.startedAt);
     this.stoppedAt = settle(this.stoppedAt);
     if (this.banner) this.banner.time = settle(this.banner.time);
-    for (const milestone of this.milestones) milestone.time = settle(milestone.time);
+    for (const { quote } of this.milestones) quote.time = settle(quote.time);
   }
 
   private keep(kind: Milestone['kind'], record: RecordView): void {
-    if (this.milestones.push({ kind, ...quoteOf(record) }) <= MOST_MILESTONES) return;
+    if (this.milestones.push({ kind, quote: record.quote() }) <= MOST_MILESTONES) return;
     this.milestones.shift();
     this.droppedMilestones++;
   }

@@ -1,10 +1,8 @@
-import { millisOf } from '../../base/duration.ts';
 import type { RecordView, Retime } from '../read/record-view.ts';
-import { byGroup, type Captures, NO_CAPTURES, subjectOf } from '../rules/captures.ts';
+import { type Captures, capturesOf, subjectOf } from '../rules/captures.ts';
 import { MATCHED_CHARS } from '../rules/matcher.ts';
-import { type Episode, extendEpisode, isBeyond, openEpisode, quoteOf, recordsOf } from './episode.ts';
+import { type Episode, extendEpisode, isBeyond, openEpisode, recordsOf } from './episode.ts';
 import { familyOf, type Surplus } from './families.ts';
-import type { LatestQuotes } from './latest-quotes.ts';
 import { OpenEpisodes } from './open-episodes.ts';
 import type { Role, TimedRule } from './plan.ts';
 import { BOOT_MS, type ProcessHistory } from './process-history.ts';
@@ -17,18 +15,10 @@ const AMID_MS = 10_000;
 /** Stands in for the subject in the key of routine matches, which form episodes of their own. */
 const ROUTINE = '\0';
 
-/** A substring keeps its whole record in memory, so one from a long record is copied. */
-function keepable(text: string, record: RecordView): string {
-  const cut = text.slice(0, MOST_SUBJECT_CHARS);
-  return record.text().length > MATCHED_CHARS ? Buffer.from(cut).toString() : cut;
-}
-
-function keepableNames(captures: Captures, record: RecordView): Captures {
-  if (captures === NO_CAPTURES) return captures;
-  return byGroup((group) => {
-    const text = captures[group];
-    return text && keepable(record.redacted(text), record);
-  });
+function shortNames(captures: Captures): Captures {
+  const isLong = (value: unknown): boolean => typeof value === 'string' && value.length > MOST_SUBJECT_CHARS;
+  if (!Object.values(captures).some(isLong)) return captures;
+  return capturesOf((group) => (group === 'took' ? undefined : captures[group]?.slice(0, MOST_SUBJECT_CHARS)));
 }
 
 /** Folds one rule's matches in one log into episodes. */
@@ -45,18 +35,16 @@ export class RuleTracker {
     readonly rule: TimedRule,
     private readonly history: ProcessHistory,
     private readonly blamed: ReadonlySet<string | undefined>,
-    private readonly quotes: LatestQuotes,
   ) {}
 
   /** Returns whether the record was taken: a supporting one needs an episode to join. */
   match(record: RecordView, time: number, role: Role, captures: Captures): boolean {
-    const took = millisOf(captures.took);
-    const routine = took < this.rule.routineBelow && captures.took !== undefined;
+    const { tookMs = Number.NaN } = captures;
+    const routine = tookMs < this.rule.routineBelow;
     // A rule that blames something else, such as a registry, names a pod only to say whose trouble it is.
     const { spec } = this.rule;
     const isPodAside = spec.kind === 'Pod' && spec.subject !== undefined && spec.component !== undefined;
-    const named = isPodAside ? captures.subject : subjectOf(captures);
-    const subject = named && keepable(named, record);
+    const subject = (isPodAside ? captures.subject : subjectOf(captures))?.slice(0, MOST_SUBJECT_CHARS);
     if (routine && this.joinsSeriousEpisode(subject, time)) return true;
 
     const byPattern = subject === undefined && this.rule.spec.groupBy === 'pattern';
@@ -65,7 +53,7 @@ export class RuleTracker {
     if (role === 'supporting') {
       if (!episode) return false;
       episode.supporting++;
-      episode.support ??= quoteOf(record);
+      episode.support ??= record.quote();
       return true;
     }
     if (!episode) {
@@ -74,9 +62,9 @@ export class RuleTracker {
       const component = captures.component ?? captures.container;
       const isVital = component !== undefined && this.blamed.has(component);
       if (!this.open.makeRoom(key, family, isVital, time, record.repeats)) return true;
-      const names = keepableNames(captures, record);
+      const names = shortNames(captures);
       const opening = {
-        subject: byPattern ? record.template() : named && keepable(record.redacted(named), record),
+        subject: byPattern ? record.template() : subject,
         component: names.component ?? names.container,
         names,
         family,
@@ -87,15 +75,16 @@ export class RuleTracker {
         createdAt: this.creationMentionedBy(record),
         atShutdown: harmlessAtShutdown === true && this.history.isStopping(time),
       };
-      episode = openEpisode(this.rule, opening, quoteOf(record), time);
+      episode = openEpisode(this.rule, opening, record.quote(), time);
       this.open.add(key, episode);
     }
-    if (captures.name && !episode.names.name) episode.names = keepableNames(captures, record);
+    if (captures.name && !episode.names.name) episode.names = shortNames(captures);
     extendEpisode(episode, record, time, role === 'echo');
     const { first } = episode;
-    if (record.offset !== first.offset || record.line !== first.line) episode.last = this.quotes.quote(episode, record);
-    if (took > episode.worstMs) {
-      episode.worstMs = took;
+    if (record.offset !== first.offset || record.line !== first.line)
+      episode.last = record.quote(episode.last === episode.worst ? undefined : episode.last);
+    if (tookMs > episode.worstMs) {
+      episode.worstMs = tookMs;
       episode.worst = episode.last ?? first;
     }
     this.latest = episode;
@@ -111,8 +100,7 @@ export class RuleTracker {
     const subject = subjectOf(captures);
     const lastPart = `/${subject}`;
     for (const [key, episode] of this.open.entries()) {
-      // An episode's own subject is redacted, and its key is not.
-      const isNamed = key === subject || episode.subject === subject || episode.subject?.endsWith(lastPart);
+      const isNamed = episode.subject === subject || episode.subject?.endsWith(lastPart);
       if (subject !== undefined && !isNamed) continue;
       const { unresolvedAfter } = this.rule;
       if (unresolvedAfter > 0 && !(time - episode.start >= unresolvedAfter)) {
@@ -122,13 +110,14 @@ export class RuleTracker {
         continue;
       }
       const lastFailure = episode.last ?? episode.first;
-      if (!episode.recovery || episode.recovery.offset < lastFailure.offset) episode.recovery = quoteOf(record);
+      if (!episode.recovery || episode.recovery.offset < lastFailure.offset)
+        episode.recovery = record.quote(episode.recovery);
       if (unresolvedAfter > 0) this.open.close(key);
     }
   }
 
-  noteCreation(record: RecordView, time: number, { name }: Captures): void {
-    if (name) this.creations[this.created++ % MOST_CREATIONS] = { name: keepable(name, record), time };
+  noteCreation(time: number, { name }: Captures): void {
+    if (name) this.creations[this.created++ % MOST_CREATIONS] = { name, time };
   }
 
   /** A process can log its first errors just before the line that says it is starting. */
@@ -164,13 +153,10 @@ export class RuleTracker {
 
   private creationMentionedBy(record: RecordView): number {
     if (this.creations.length === 0) return Number.NaN;
-    const hosts = new Set(
-      record
-        .text()
-        .slice(0, MATCHED_CHARS)
-        .match(/(?<=\/\/)[\w-]+|(?<=")[\w-]+(?=")/g),
-    );
-    const times = this.creations.filter(({ name }) => hosts.has(name)).map(({ time }) => time);
-    return times.length > 0 ? Math.max(...times) : Number.NaN;
+    return record.extract(MATCHED_CHARS, (text) => {
+      const hosts = new Set(text.match(/(?<=\/\/)[\w-]+|(?<=")[\w-]+(?=")/g));
+      const times = this.creations.filter(({ name }) => hosts.has(name)).map(({ time }) => time);
+      return times.length > 0 ? Math.max(...times) : Number.NaN;
+    });
   }
 }

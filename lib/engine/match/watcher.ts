@@ -1,11 +1,10 @@
 import { addCount } from '../../base/shortlist.ts';
 import type { Noise } from '../../model/rule.ts';
-import type { RecordView, Retime } from '../read/record-view.ts';
+import type { Quote, RecordView, Retime } from '../read/record-view.ts';
 import { UNCLEAN_RESTART } from '../rules/catalogue/lifecycle.ts';
 import { ContainerIds } from './container-ids.ts';
-import { openEpisode, type Quote, quoteOf } from './episode.ts';
+import { openEpisode } from './episode.ts';
 import { LastWords } from './last-words.ts';
-import { LatestQuotes } from './latest-quotes.ts';
 import type { LogInfo, LogWatcher } from './log.ts';
 import type { Matches } from './matches.ts';
 import type { Plan, Step, TimedRule } from './plan.ts';
@@ -21,7 +20,6 @@ class OpenLog {
   readonly trackers = new Map<TimedRule, RuleTracker>();
   readonly noise = new Map<Noise, { count: number; quote: Quote }>();
   readonly lastWords = new LastWords();
-  readonly quotes = new LatestQuotes();
   private readonly ids = new ContainerIds();
 
   constructor(private readonly blamed: Matches['blamed']) {}
@@ -29,7 +27,6 @@ class OpenLog {
   run(steps: readonly Step[], record: RecordView): void {
     const time = record.lastTime;
     this.history.sawRecord(time);
-    this.quotes.reach(record.offset);
     let taker: TimedRule | undefined;
     let isExplained = false;
     let isNoise = false;
@@ -50,7 +47,7 @@ class OpenLog {
         if (captures) tracker?.recover(record, time, captures);
       } else if (step.kind === 'warm-up') {
         const captures = step.test(record);
-        if (captures) this.trackerOf(step.rule).noteCreation(record, time, captures);
+        if (captures) this.trackerOf(step.rule).noteCreation(time, captures);
       } else {
         const { id, fallback, fatal } = step.rule.spec;
         if (step.rule === taker || isNoise || (fallback && isExplained) || (fatal && hasExited)) continue;
@@ -68,7 +65,7 @@ class OpenLog {
   private countNoise(noise: Noise, record: RecordView): void {
     const counter = this.noise.get(noise);
     if (counter) counter.count++;
-    else this.noise.set(noise, { count: 1, quote: quoteOf(record) });
+    else this.noise.set(noise, { count: 1, quote: record.quote() });
   }
 
   private noteMilestone(isStop: boolean, record: RecordView): void {
@@ -81,7 +78,7 @@ class OpenLog {
   private trackerOf(rule: TimedRule): RuleTracker {
     let tracker = this.trackers.get(rule);
     if (!tracker) {
-      tracker = new RuleTracker(rule, this.history, this.blamed, this.quotes);
+      tracker = new RuleTracker(rule, this.history, this.blamed);
       this.trackers.set(rule, tracker);
     }
     return tracker;
@@ -117,7 +114,6 @@ export class Watcher implements LogWatcher {
 
   end(records: number): void {
     this.open?.lastWords.end(records);
-    this.open?.quotes.complete();
   }
 
   close(log: LogInfo): void {

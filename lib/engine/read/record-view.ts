@@ -1,10 +1,10 @@
+import type { Unredacted } from '../../base/redact/unredacted.ts';
 import type { LevelRank } from '../../model/level.ts';
-import type { Fields } from '../../model/record.ts';
 
-/** A record near a quoted one, as it was logged. It is not redacted yet. */
+/** A record near a quoted one, as it was logged. */
 export interface Neighbour {
   line: number;
-  text: string;
+  text: Unredacted;
 }
 
 export interface Surroundings {
@@ -12,9 +12,23 @@ export interface Surroundings {
   after: Neighbour[];
 }
 
+/** A record that is kept as evidence: as it was logged, without its wrapper, and abridged if it is long. */
+export interface Quote {
+  line: number;
+  offset: number;
+  time: number;
+  text: Unredacted;
+  near?: Surroundings;
+}
+
+type Scalar = string | number | boolean | null | undefined;
+/** What may be taken from a record's text. */
+export type Extract = Scalar | Readonly<Record<string, Scalar>>;
+
 /**
- * The record that the reader is at. One view is reused for every record, so copy what you keep. The properties are
- * free; each method decodes on its first call for a record. Only `template` and `redacted` give redacted text.
+ * The record that the reader is at, and the only door from a log to the rest of the analysis: whatever text comes
+ * through it is redacted, or is `Unredacted` and can only be read redacted. One view is reused for every record. The
+ * properties are free; each method decodes on its first call for a record.
  */
 export interface RecordView {
   readonly line: number;
@@ -32,21 +46,26 @@ export interface RecordView {
   readonly format: string;
   /** The pattern's 53-bit hash, which `patternIdOf` turns into its id. */
   readonly patternKey: number;
-  /** The record as it was logged, without its wrapper, abridged to a length that is cheap to keep as evidence. */
-  excerpt(): string;
-  /** The records of its file on each side of it. `after` fills as the reading goes on. Ask by the log's end. */
-  surroundingsLater(): () => Surroundings;
   /**
-   * The message and its fields in one shape for every format: `"message" key="value" count=3`, with escapes undone and
-   * no header. A message with no fields may lack the quotes. Rules match this.
+   * Takes something from the start of the record's text. Its strings come back redacted as they are within the whole
+   * record, since a secret is known by its surroundings. The text is the message and its fields in one shape for every
+   * format: `"message" key="value" count=3`, with escapes undone and no header. With no fields it may lack the quotes.
    */
-  text(): string;
-  message(): string;
-  fields(): Fields;
+  extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found;
+  /** That text, to be read later or never. */
+  text(): Unredacted;
+  /** The whole record as it was logged, without its wrapper. */
+  logged(): Unredacted;
+  /** Enough of that to redact its first few hundred characters by. */
+  opening(): Unredacted;
+  /** The source file or logger that wrote it, if its format names one. */
+  caller(): Unredacted | undefined;
   /** The pattern's template: the message with its variables and its secrets masked. */
   template(): string;
-  /** Something captured from `text()`, fit to keep: a secret is known by its surroundings, which a capture loses. */
-  redacted(part: string): string;
+  /** A 53-bit hash of the message as it is, with nothing masked. Undefined where that would not be quick. */
+  messageKey(): number | undefined;
+  /** Its text and neighbours are there once the file has ended. A quote that it `replaces` may be used again. */
+  quote(replaces?: Quote): Quote;
 }
 
 /**

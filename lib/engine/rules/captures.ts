@@ -1,25 +1,28 @@
+import { millisOf } from '../../base/duration.ts';
+
 type Group = 'subject' | 'namespace' | 'name' | 'container' | 'component' | 'took' | 'node' | 'id' | 'host' | 'port';
 
 /** The named groups that mean something. All are always there, because a look-up in a match's own groups is slow. */
-export type Captures = Readonly<Record<Group, string | undefined>>;
+export type Captures = Readonly<Record<Exclude<Group, 'took'>, string | undefined> & { tookMs: number | undefined }>;
 
-/** Something for each group, such as its text or its number. Spelt out, so that V8 sees one shape. */
-export function byGroup<Value>(read: (group: keyof Captures) => Value): Record<keyof Captures, Value> {
+/** Spelt out, so that V8 sees one shape. */
+export function capturesOf(textOf: (group: Group) => string | undefined): Captures {
+  const took = textOf('took');
   return {
-    subject: read('subject'),
-    namespace: read('namespace'),
-    name: read('name'),
-    container: read('container'),
-    component: read('component'),
-    took: read('took'),
-    node: read('node'),
-    id: read('id'),
-    host: read('host'),
-    port: read('port'),
+    subject: textOf('subject'),
+    namespace: textOf('namespace'),
+    name: textOf('name'),
+    container: textOf('container'),
+    component: textOf('component'),
+    tookMs: took === undefined ? undefined : millisOf(took),
+    node: textOf('node'),
+    id: textOf('id'),
+    host: textOf('host'),
+    port: textOf('port'),
   };
 }
 
-export const NO_CAPTURES: Captures = byGroup(() => undefined);
+export const NO_CAPTURES = capturesOf(() => undefined);
 
 /** The first expression to fill a group wins. */
 export function combine(earlier: Captures, later: Captures): Captures {
@@ -31,7 +34,7 @@ export function combine(earlier: Captures, later: Captures): Captures {
     name: earlier.name ?? later.name,
     container: earlier.container ?? later.container,
     component: earlier.component ?? later.component,
-    took: earlier.took ?? later.took,
+    tookMs: earlier.tookMs ?? later.tookMs,
     node: earlier.node ?? later.node,
     id: earlier.id ?? later.id,
     // A port belongs to the host that it was found with.

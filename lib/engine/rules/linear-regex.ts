@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { byGroup, NO_CAPTURES } from './captures.ts';
+import { capturesOf, NO_CAPTURES } from './captures.ts';
 import type { RegexEngine } from './matcher.ts';
 
 /** For users' expressions: RE2 takes time in proportion to the text, whatever the expression. Throws on a bad one. */
@@ -12,6 +12,6 @@ export const linearEngine: RegexEngine = (source) => {
     if (names.length === 0) return NO_CAPTURES;
     const matcher = regex.matcher(text);
     matcher.find();
-    return byGroup((group) => (names.includes(group) ? (matcher.group(group) ?? undefined) : undefined));
+    return capturesOf((group) => (names.includes(group) ? (matcher.group(group) ?? undefined) : undefined));
   };
 };

@@ -6,6 +6,7 @@ import { type Captures, combine, NO_CAPTURES } from './captures.ts';
 /** A compiled expression: its named groups where it matches. */
 export type Search = (text: string) => Captures | undefined;
 export type RegexEngine = (source: string) => Search;
+/** What it captures is redacted. */
 export type RecordTest = (record: RecordView) => Captures | undefined;
 
 /** Expressions see this much of a record, which bounds the time that any one of them can take. */
@@ -27,9 +28,7 @@ export function compileMatcher(matcher: Matcher, engine: RegexEngine): RecordTes
     if (record.level < least) return undefined;
     // An audit event quotes requests and responses, which can say anything.
     if (formats ? !formats.includes(record.format) : record.format === 'audit') return undefined;
-    if (!testText) return NO_CAPTURES;
-    const text = record.text();
-    return testText(text.length > MATCHED_CHARS ? text.slice(0, MATCHED_CHARS) : text);
+    return testText ? record.extract(MATCHED_CHARS, testText) : NO_CAPTURES;
   };
 }
 

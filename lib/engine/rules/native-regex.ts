@@ -1,12 +1,8 @@
-import { byGroup, type Captures, NO_CAPTURES } from './captures.ts';
+import { type Captures, capturesOf, NO_CAPTURES } from './captures.ts';
 import { MATCHED_CHARS, type RegexEngine, type Search } from './matcher.ts';
 
 /** An escape or a class, to pass over it, or the opening of a group that captures. */
 const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|(\((?:\?<(\w+)>|(?!\?)))/g;
-
-function groupOf(match: RegExpExecArray, number: number): string | undefined {
-  return number === 0 ? undefined : match[number];
-}
 
 /** Groups are read by number, since naming them costs a dictionary for each match. */
 function compile(source: string): Search {
@@ -18,22 +14,14 @@ function compile(source: string): Search {
   const regex = new RegExp(unnamed, 'is');
   if (!names.some(Boolean)) return (text) => (regex.test(text) ? NO_CAPTURES : undefined);
 
-  const numbers = byGroup((group) => names.indexOf(group) + 1);
+  const numbers = new Map(names.map((name, index) => [name, index + 1]));
   return (text): Captures | undefined => {
     const match = regex.exec(text);
     if (!match) return undefined;
-    return {
-      subject: groupOf(match, numbers.subject),
-      namespace: groupOf(match, numbers.namespace),
-      name: groupOf(match, numbers.name),
-      container: groupOf(match, numbers.container),
-      component: groupOf(match, numbers.component),
-      took: groupOf(match, numbers.took),
-      node: groupOf(match, numbers.node),
-      id: groupOf(match, numbers.id),
-      host: groupOf(match, numbers.host),
-      port: groupOf(match, numbers.port),
-    };
+    return capturesOf((group) => {
+      const number = numbers.get(group);
+      return number === undefined ? undefined : match[number];
+    });
   };
 }
 

@@ -3,7 +3,7 @@ import { LEVELS } from '../../model/level.ts';
 import type { LogConclusion } from '../analyze/follower.ts';
 import type { ObjectSink } from '../cluster/object-sink.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
-import { type KeptRecord, keep, loggedText } from '../read/framing/kept-record.ts';
+import type { KeptRecord } from '../read/framing/kept-record.ts';
 import type { Expression } from './expression.ts';
 import type { Query } from './query.ts';
 
@@ -18,8 +18,6 @@ interface Candidate {
   record: KeptRecord;
   log: ScannedLog;
   index: number;
-  /** Redacted, if it has been needed. */
-  text?: string;
 }
 
 export interface Found extends Candidate {
@@ -80,8 +78,8 @@ export class FileScan implements Scan {
     this.pass();
     const mayMatch = framed.level >= this.level && (this.patternKey ?? framed.patternKey) === framed.patternKey;
     if (!mayMatch && this.owed === 0 && this.room === 0) return;
-    const candidate: Candidate = { record: keep(framed), log, index: this.step };
-    if (mayMatch && this.matches(candidate)) this.giveMatch(candidate);
+    const candidate: Candidate = { record: framed.keep(), log, index: this.step };
+    if (mayMatch && this.matches(candidate.record)) this.giveMatch(candidate);
     else if (this.owed > 0) {
       this.owed--;
       this.give(candidate, false);
@@ -89,13 +87,9 @@ export class FileScan implements Scan {
       this.recent = this.recent.slice(-this.room);
   }
 
-  private matches(candidate: Candidate): boolean {
-    const { expression, redact } = this.settings;
-    if (!expression) return true;
-    const logged = loggedText(candidate.record);
-    if (!expression.mayMatch(logged)) return false;
-    candidate.text = redact(logged);
-    return expression.matches(candidate.text);
+  private matches({ logged }: KeptRecord): boolean {
+    const { expression } = this.settings;
+    return !expression || (logged.ask(expression.mayMatch) && expression.matches(logged.redacted()));
   }
 
   private giveMatch(match: Candidate): void {
@@ -106,7 +100,7 @@ export class FileScan implements Scan {
     this.owed = after;
   }
 
-  private give({ record, log, index, text }: Candidate, isMatch: boolean): void {
-    this.settings.found({ record, log, index, text, isMatch, file: this.file, step: this.step, nth: this.nth++ });
+  private give({ record, log, index }: Candidate, isMatch: boolean): void {
+    this.settings.found({ record, log, index, isMatch, file: this.file, step: this.step, nth: this.nth++ });
   }
 }

@@ -27,7 +27,7 @@ export interface FirstReading {
   events: readonly ClusterEvent[];
 }
 
-const sizeOf = ({ record, text }: Found): number => BYTES_PER_HIT + record.raw.length + (text?.length ?? 0);
+const sizeOf = ({ record }: Found): number => BYTES_PER_HIT + record.logged.length;
 
 const FURTHEST_ZONE = 14 * HOUR;
 

@@ -1,11 +1,9 @@
-import { type Redactor, redactFields } from '../../base/redact/redactor.ts';
 import { Shortlist } from '../../base/shortlist.ts';
 import { isoOrNull } from '../../model/common.ts';
 import { LEVELS } from '../../model/level.ts';
 import type { LogRecord } from '../../model/record.ts';
 import { isWithin, type Window } from '../analyze/filter.ts';
 import type { LogConclusion } from '../analyze/follower.ts';
-import { decode, loggedText } from '../read/framing/kept-record.ts';
 import { patternIdOf } from '../read/patterns/pattern.ts';
 import { isProvisional } from '../read/time/provisional.ts';
 import type { Found } from './file-scan.ts';
@@ -63,7 +61,6 @@ export class Hits {
   constructor(
     private readonly paging: Paging,
     private readonly merges: boolean,
-    private readonly redact: Redactor,
     private readonly emit: EmitHits,
   ) {
     const { limit, backward } = paging;
@@ -109,10 +106,9 @@ export class Hits {
     this.last = this.batch.at(this.paging.backward ? 0 : -1)?.position;
   }
 
-  private hitOf({ found: { record, log, text, index, isMatch }, conclusion, position }: Placed): Hit {
+  private hitOf({ found: { record, log, index, isMatch }, conclusion, position }: Placed): Hit {
     const { paging } = this;
-    const redact: Redactor = record.isRedacted ? (shown) => shown : this.redact;
-    const decoded = paging.only === 'text' ? undefined : decode(record);
+    const decoded = paging.only === 'text' ? undefined : record.decoded();
     const { component, namespace, pod, container, node } = conclusion;
     const shown: LogRecord = {
       path: log.path,
@@ -120,15 +116,15 @@ export class Hits {
       time: decoded ? isoOrNull(realTime(record.time, conclusion)) : null,
       level: LEVELS[record.level],
       component,
-      message: decoded ? redact(decoded.message) : '',
-      fields: decoded ? redactFields(decoded.fields, redact) : {},
+      message: decoded?.message ?? '',
+      fields: decoded?.fields ?? {},
       patternId: patternIdOf(record.patternKey),
     };
     if (namespace) shown.namespace = namespace;
     if (pod) shown.pod = pod;
     if (container) shown.container = container;
     if (node) shown.node = node;
-    const logged = paging.only === 'record' ? '' : (text ?? redact(loggedText(record)));
+    const logged = paging.only === 'record' ? '' : record.logged.redacted();
     return { record: shown, text: logged, offset: record.offset, index, isMatch, position };
   }
 }

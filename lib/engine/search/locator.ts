@@ -4,7 +4,7 @@ import type { ObjectSink } from '../cluster/object-sink.ts';
 import type { ClusterEvent, Source } from '../cluster/objects.ts';
 import { text as plainText } from '../read/formats/text.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
-import { type KeptRecord, keep } from '../read/framing/kept-record.ts';
+import { KeptRecord } from '../read/framing/kept-record.ts';
 import type { Scan, ScannedLog, ScanSettings } from './file-scan.ts';
 import { NOTHING_KNOWN } from './known-logs.ts';
 import type { Citation } from './query.ts';
@@ -93,7 +93,7 @@ export class Locator implements Scan {
 
   add(framed: FramedRecord, log: ScannedLog): void {
     const { line, offset } = framed;
-    this.records.add({ line, offset, record: keep(framed), log, index: ++this.step });
+    this.records.add({ line, offset, record: framed.keep(), log, index: ++this.step });
     this.passed++;
     if (Number.isNaN(this.passed) && line === this.cited.line && offset >= this.cited.offset) this.passed = 0;
     if (this.passed >= (this.settings.query.after ?? 0)) this.end();
@@ -119,7 +119,7 @@ export class Locator implements Scan {
     const isExact = items[next]?.line === line && (items[next].offset === this.cited.offset || !this.cited.offset);
     if (next >= 0) return isExact ? next : Math.max(0, next - 1);
     const last = items.at(-1);
-    return last && line < last.line + lineCountOf(last.record.raw) ? items.length - 1 : -1;
+    return last && line < last.line + last.record.logged.ask(lineCountOf) ? items.length - 1 : -1;
   }
 
   private linesOfObjects(): Item[] {
@@ -129,8 +129,6 @@ export class Locator implements Scan {
       lastTime: Number.NaN,
       level: UNKNOWN,
       patternKey: 0,
-      bodyStart: 0,
-      isRedacted: true,
     } as const;
     const lines = new Map<string, Item>();
     for (const source of this.sources.all()) {
@@ -143,8 +141,9 @@ export class Locator implements Scan {
           nth === 0 && !lines.has(String(place.line)) && texts.length === 1
             ? `${place.line} ${place.offset}`
             : String(place.line);
-        if (raw.trim())
-          lines.set(key, { ...place, record: { ...place, ...none, format: plainText, raw }, log, index: place.line });
+        // Not again line by line: alone, a harmless `value:` would count as secret.
+        const record = new KeptRecord({ ...place, ...none }, plainText, raw, 0, (redacted) => redacted);
+        if (raw.trim()) lines.set(key, { ...place, record, log, index: place.line });
       }
     }
     return [...lines.values()];

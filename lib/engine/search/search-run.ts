@@ -29,7 +29,7 @@ export class SearchRun {
     const { signal, only, backward, from } = options;
     this.settings = settingsOf(options);
     this.redact = this.settings.redact;
-    this.hits = new Hits(options, query.merge ?? false, this.redact, emit);
+    this.hits = new Hits(options, query.merge ?? false, emit);
     this.signal = signal ? AbortSignal.any([signal, this.stop.signal]) : this.stop.signal;
     const { since, until, component, merge } = query;
     this.needsConclusions = only !== 'text' || Boolean(merge) || (since ?? until ?? component) !== undefined;

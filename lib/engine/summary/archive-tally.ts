@@ -1,4 +1,3 @@
-import type { Redactor } from '../../base/redact/redactor.ts';
 import { compareText, isoOrNull } from '../../model/common.ts';
 import { latencyOf, mergeSketch, newSketch, type Sketch } from '../../model/latency.ts';
 import { levelCountsOf } from '../../model/level.ts';
@@ -47,12 +46,12 @@ export class ArchiveTally {
   private readonly components = new Map<string, ComponentTally>();
 
   /** The log's times are real by now. */
-  merge(log: LogTally, path: string, component: string, redact: Redactor): void {
+  merge(log: LogTally, path: string, component: string): void {
     this.records += log.records;
     for (const [level, count] of log.levels.entries()) (this.levels[level] as number) += count;
     if (log.start < this.start || Number.isNaN(this.start)) this.start = log.start;
     if (log.end > this.end || Number.isNaN(this.end)) this.end = log.end;
-    this.patterns.merge(log.patterns, path, component, redact);
+    this.patterns.merge(log.patterns, path, component);
 
     const name =
       this.components.size < MOST_COMPONENTS || this.components.has(component) ? component : OTHER_COMPONENTS;
@@ -73,7 +72,7 @@ export class ArchiveTally {
       this.passedOver[kind] += passedOver[kind];
   }
 
-  finish(redact: Redactor): { totals: Totals; allPatterns: RankedPattern[] } {
+  finish(): { totals: Totals; allPatterns: RankedPattern[] } {
     const { files, unlisted } = this.files.finish();
     const components = [...this.components].sort(([a], [b]) => compareText(a, b));
     const latencies = components.flatMap(([component, { sketches }]) =>
@@ -83,7 +82,7 @@ export class ArchiveTally {
     );
     const timeline = timelineOf(new Map(components.map(([name, { volume }]) => [name, volume])), this.start, this.end);
     const operations = operationsOf(this.facts);
-    const allPatterns = this.patterns.patterns(redact);
+    const allPatterns = this.patterns.patterns();
     const room = MOST_BYTES - Buffer.byteLength(JSON.stringify([files, latencies, timeline, operations]));
     const patterns = listedPatterns(allPatterns, room);
 

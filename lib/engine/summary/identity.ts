@@ -24,27 +24,20 @@ const CALLERS = new Map<string, Clue>(
   ]),
 );
 
-interface Meaning {
-  clue: Clue | undefined;
-  statesVersion: boolean;
-}
+const CALLERS_CLUES = [...CALLERS.values()];
+const CALLERS_NUMBERS = new Map([...CALLERS.keys()].map((caller, number) => [caller, number]));
 
-const MOST_MEANINGS = 4096;
-/** An archive's many small logs have the same few callers. */
-const meanings = new Map<string, Meaning>();
-
-/** `caller` is like `alloc.go:330`, `mvcc/index.go:214` or `neutron.agent.l3`. */
-function meaningOf(caller: string): Meaning {
-  const known = meanings.get(caller);
-  if (known) return known;
+/** `caller` is like `alloc.go:330`, `mvcc/index.go:214` or `neutron.agent.l3`. Returns -1 if it is no clue. */
+function clueNumberOf(caller: string): number {
   const colon = caller.indexOf(':');
   const slash = caller.lastIndexOf('/');
   const file = caller.slice(slash + 1, colon < 0 ? undefined : colon);
   const owner = slash >= 0 ? caller.slice(0, slash) : file.endsWith('.go') ? '' : (file.split('.')[0] as string);
-  const meaning = { clue: CALLERS.get(file) ?? CALLERS.get(owner), statesVersion: file === VERSION_BY_CALLER.caller };
-  if (meanings.size >= MOST_MEANINGS) meanings.clear();
-  if (caller.length <= 256) meanings.set(caller, meaning);
-  return meaning;
+  return CALLERS_NUMBERS.get(file) ?? CALLERS_NUMBERS.get(owner) ?? -1;
+}
+
+function statesVersion(caller: string): boolean {
+  return caller.startsWith(VERSION_BY_CALLER.caller, caller.lastIndexOf('/') + 1);
 }
 
 /** A phrase to look for, and what a record that holds it says of its log. */
@@ -76,25 +69,23 @@ export class Identity {
   private versions: Map<string, string> | undefined;
   private callersSeen = 0;
 
-  get wantsCallers(): boolean {
-    return this.callersSeen < MOST_CALLERS;
-  }
-
   note(clue: Clue): void {
     if (clue !== this.lastClue) this.clues.add(clue);
     this.lastClue = clue;
   }
 
-  noteCaller(caller: string, record: RecordView): void {
+  noteCaller(record: RecordView): void {
+    const caller = this.callersSeen < MOST_CALLERS ? record.caller() : undefined;
+    if (!caller) return;
     this.callersSeen++;
-    const { clue, statesVersion } = meaningOf(caller);
-    if (clue) this.note(clue);
+    const number = caller.ask(clueNumberOf);
+    if (number >= 0) this.note(CALLERS_CLUES[number] as Clue);
     const { component, regex } = VERSION_BY_CALLER;
-    if (statesVersion && !this.versions?.has(component)) this.noteVersion(component, regex, record);
+    if (caller.ask(statesVersion) && !this.versions?.has(component)) this.noteVersion(component, regex, record);
   }
 
   noteVersion(component: string, regex: RegExp, record: RecordView): void {
-    const version = regex.exec(record.text().slice(0, 2048))?.[1];
+    const version = record.extract(2048, (text) => regex.exec(text)?.[1]);
     if (version) this.versions = (this.versions ?? new Map<string, string>()).set(component, version);
   }
 

@@ -1,7 +1,4 @@
-import type { Format } from '../read/formats/format.ts';
-import { text } from '../read/formats/text.ts';
-import type { FramedRecord } from '../read/framing/framed-record.ts';
-import type { Retime } from '../read/record-view.ts';
+import type { RecordView, Retime } from '../read/record-view.ts';
 import { IDENTITY_PROBES, Identity } from './identity.ts';
 import { Facts } from './operations/facts.ts';
 import { FACT_PROBES } from './operations/probes.ts';
@@ -25,8 +22,8 @@ export class LogTally {
   readonly volume = new Volume();
   readonly identity = new Identity();
   facts: Facts | undefined;
-  private readonly formats = new Map<Format, { records: number }>();
-  private lastFormat: Format | undefined;
+  private readonly formats = new Map<string, { records: number }>();
+  private lastFormat: string | undefined;
   private inLastFormat = { records: 0 };
 
   constructor(
@@ -34,8 +31,8 @@ export class LogTally {
     private readonly wantsFacts = true,
   ) {}
 
-  add(record: FramedRecord): void {
-    const { level, time, header } = record;
+  add(record: RecordView): void {
+    const { level, time, format } = record;
     this.records++;
     (this.levels[level] as number)++;
     if (!Number.isNaN(time)) {
@@ -43,19 +40,16 @@ export class LogTally {
       if (!(time <= this.end)) this.end = time;
       this.volume.add(time, level);
     }
-    if (header.format !== this.lastFormat) {
-      this.lastFormat = header.format;
-      this.inLastFormat = this.formats.get(header.format) ?? { records: 0 };
-      this.formats.set(header.format, this.inLastFormat);
+    if (format !== this.lastFormat) {
+      this.lastFormat = format;
+      this.inLastFormat = this.formats.get(format) ?? { records: 0 };
+      this.formats.set(format, this.inLastFormat);
     }
     this.inLastFormat.records++;
-    const isNewPattern = this.table.count(this.patterns, record);
-    if (isNewPattern && header.callerEnd > header.callerStart && this.identity.wantsCallers) {
-      this.identity.noteCaller(record.caller(), record);
-    }
+    if (this.table.count(this.patterns, record)) this.identity.noteCaller(record);
   }
 
-  probe(phrase: number, record: FramedRecord): void {
+  probe(phrase: number, record: RecordView): void {
     if (phrase >= FACT_PROBES.length) IDENTITY_PROBES[phrase - FACT_PROBES.length]?.read(record, this.identity);
     else if (this.wantsFacts) {
       this.facts ??= new Facts();
@@ -73,11 +67,11 @@ export class LogTally {
 
   /** The format of most records. */
   format(): string {
-    let main = text;
+    let main = 'text';
     let most = this.records * LEAST_FORMAT_SHARE;
     for (const [format, { records }] of this.formats) {
-      if (format !== text && records > most) [main, most] = [format, records];
+      if (format !== 'text' && records > most) [main, most] = [format, records];
     }
-    return main.name;
+    return main;
   }
 }

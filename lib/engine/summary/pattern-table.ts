@@ -1,10 +1,9 @@
-import type { Redactor } from '../../base/redact/redactor.ts';
+import type { Unredacted } from '../../base/redact/unredacted.ts';
 import { compareText, isoOrNull } from '../../model/common.ts';
 import { LEVELS, type LevelRank, levelCountsOf, WARN } from '../../model/level.ts';
 import { countFrom, type Pattern } from '../../model/summary.ts';
-import type { FramedRecord } from '../read/framing/framed-record.ts';
 import { patternIdOf } from '../read/patterns/pattern.ts';
-import type { Retime } from '../read/record-view.ts';
+import type { RecordView, Retime } from '../read/record-view.ts';
 
 /** Past the first cap only warnings and errors get a new pattern, so that chatter cannot crowd them out. */
 const MOST_PATTERNS = 20_000;
@@ -27,7 +26,7 @@ interface Count {
   path: string;
   line: number;
   /** A short record is kept whole and redacted at the end, since most logs' examples are never shown. */
-  text: string;
+  text: Unredacted;
 }
 
 interface Entry {
@@ -67,8 +66,8 @@ function widen(count: Count, first: number, last: number): void {
   if (last > count.last || Number.isNaN(count.last)) count.last = last;
 }
 
-function firstLineOf(text: string, redact: Redactor): string {
-  const [line = ''] = redact(text).split('\n', 1);
+function firstLineOf(redacted: string): string {
+  const [line = ''] = redacted.split('\n', 1);
   // Copied, or the part would keep the whole in memory.
   return Buffer.from(line.length > EXAMPLE_CHARS ? `${line.slice(0, EXAMPLE_CHARS - 1)}…` : line).toString();
 }
@@ -106,7 +105,7 @@ export class PatternTable {
   private waitingChars = 0;
 
   /** Returns whether the pattern is new to the log. */
-  count(log: LogPatterns, record: FramedRecord): boolean {
+  count(log: LogPatterns, record: RecordView): boolean {
     const entry = this.entryOf(record);
     let count = entry?.log === log ? entry.inLog : entry && log.counts.get(entry);
     const isNew = !count;
@@ -136,14 +135,14 @@ export class PatternTable {
     this.openCounts -= log.counts.size;
   }
 
-  merge(log: LogPatterns, path: string, component: string, redact: Redactor): void {
+  merge(log: LogPatterns, path: string, component: string): void {
     this.waitingChars -= log.waitingChars;
     this.unlisted += log.unlisted;
     for (const [entry, count] of log.counts) {
       const total = entry.byComponent.get(component);
       count.path = path;
       if (count.text.length > LONGEST_KEPT && (!total || isBetterExample(count, total)))
-        count.text = firstLineOf(count.text, redact);
+        count.text = count.text.shortened(firstLineOf);
       if (total) addUp(total, count);
       else if (this.mergedCounts++ < MOST_COUNTS) entry.byComponent.set(component, count);
       else this.unlisted += sumOf(count.levels);
@@ -152,7 +151,7 @@ export class PatternTable {
   }
 
   /** The gravest first, then the most frequent. */
-  patterns(redact: Redactor): RankedPattern[] {
+  patterns(): RankedPattern[] {
     const patterns = this.entries.flatMap(({ key, template, byComponent }) =>
       [...byComponent].map(([component, { levels, level, first, last, path, line, text }]) => ({
         pattern: {
@@ -165,24 +164,25 @@ export class PatternTable {
           first: isoOrNull(first),
           last: isoOrNull(last),
         },
-        exampleOf: () => ({ path, line, text: firstLineOf(text, redact) }),
+        exampleOf: () => ({ path, line, text: firstLineOf(text.redacted()) }),
       })),
     );
     return patterns.sort((a, b) => byRank(a.pattern, b.pattern));
   }
 
-  private exampleOf(log: LogPatterns, record: FramedRecord): Pick<Count, 'level' | 'line' | 'text'> {
-    const { level, line, redact } = record;
-    const text = record.sample();
+  private exampleOf(log: LogPatterns, record: RecordView): Pick<Count, 'level' | 'line' | 'text'> {
+    const { level, line } = record;
+    const text = record.opening();
     if (text.length > LONGEST_KEPT) {
-      if (this.waitingChars + text.length > MOST_WAITING_CHARS) return { level, line, text: firstLineOf(text, redact) };
+      if (this.waitingChars + text.length > MOST_WAITING_CHARS)
+        return { level, line, text: text.shortened(firstLineOf) };
       this.waitingChars += text.length;
       log.waitingChars += text.length;
     }
     return { level, line, text };
   }
 
-  private entryOf(record: FramedRecord): Entry | undefined {
+  private entryOf(record: RecordView): Entry | undefined {
     const key = record.patternKey;
     let slot = key & (SLOTS - 1);
     for (let place = this.slots[slot]; place; place = this.slots[slot]) {

@@ -66,12 +66,15 @@ function death(candidate: LogCandidate, milestones: readonly LoggedMilestone[]):
     ({ milestone, log: other }) =>
       milestone.kind === 'start' &&
       isSameProcess(log, other) &&
-      (other === log ? milestone.offset > lastOffset : milestone.time >= candidate.end),
+      (other === log ? milestone.quote.offset > lastOffset : milestone.quote.time >= candidate.end),
   );
 
   if (!restart) return { outcome: 'fatal', outcomeReason: 'The process exited, and no later start was recognised.' };
-  candidate.quotes.push({ quote: restart.milestone, log: restart.log, role: 'recovery' });
-  return { outcome: 'fatal', outcomeReason: `The process exited, and started again${at(restart.milestone.time)}.` };
+  candidate.quotes.push({ quote: restart.milestone.quote, log: restart.log, role: 'recovery' });
+  return {
+    outcome: 'fatal',
+    outcomeReason: `The process exited, and started again${at(restart.milestone.quote.time)}.`,
+  };
 }
 
 function loggedSuccess(candidate: LogCandidate): Judgement | undefined {
@@ -91,16 +94,19 @@ function loggedSuccess(candidate: LogCandidate): Judgement | undefined {
 function comeback(candidate: LogCandidate, milestones: readonly LoggedMilestone[]): Judgement | undefined {
   if (!candidate.rule.spec.outage) return undefined;
   const start = milestones.findLast(
-    ({ milestone: { kind, time }, log }) =>
+    ({ milestone: { kind, quote }, log }) =>
       kind === 'start' &&
       log.component === candidate.component &&
-      time > candidate.start &&
-      Math.abs(time - candidate.end) <= RECONNECT,
+      quote.time > candidate.start &&
+      Math.abs(quote.time - candidate.end) <= RECONNECT,
   );
   // A process that starts and at once falls silent again has not come back.
   if (!start || start.log.end < candidate.end - RECONNECT / 2) return undefined;
-  candidate.quotes.push({ quote: start.milestone, log: start.log, role: 'recovery' });
-  return { outcome: 'recovered', outcomeReason: `${candidate.component} started again${at(start.milestone.time)}.` };
+  candidate.quotes.push({ quote: start.milestone.quote, log: start.log, role: 'recovery' });
+  return {
+    outcome: 'recovered',
+    outcomeReason: `${candidate.component} started again${at(start.milestone.quote.time)}.`,
+  };
 }
 
 function silence({ episodes, rule, end, count }: LogCandidate, milestones: readonly LoggedMilestone[]): Judgement {
@@ -134,20 +140,23 @@ function silence({ episodes, rule, end, count }: LogCandidate, milestones: reado
 
 function notePlannedStop(candidate: LogCandidate, milestones: readonly LoggedMilestone[]): void {
   const stop = milestones.findLast(
-    ({ milestone: { kind, time }, log }) =>
+    ({ milestone: { kind, quote }, log }) =>
       kind === 'stop' &&
       log.component === candidate.component &&
-      time <= candidate.start + SKEW &&
-      time >= candidate.start - PLANNED_ABSENCE,
+      quote.time <= candidate.start + SKEW &&
+      quote.time >= candidate.start - PLANNED_ABSENCE,
   );
   if (!stop) return;
   const wasBack = milestones.some(
-    ({ milestone: { kind, time }, log }) =>
-      kind === 'start' && isSameProcess(log, stop.log) && time > stop.milestone.time && time < candidate.start - SKEW,
+    ({ milestone: { kind, quote }, log }) =>
+      kind === 'start' &&
+      isSameProcess(log, stop.log) &&
+      quote.time > stop.milestone.quote.time &&
+      quote.time < candidate.start - SKEW,
   );
   if (wasBack) return;
-  candidate.quotes.push({ quote: stop.milestone, log: stop.log, role: 'supporting' });
-  candidate.notes.push(`${candidate.component} had been asked to stop${at(stop.milestone.time)}.`);
+  candidate.quotes.push({ quote: stop.milestone.quote, log: stop.log, role: 'supporting' });
+  candidate.notes.push(`${candidate.component} had been asked to stop${at(stop.milestone.quote.time)}.`);
   candidate.followsPlannedStop = candidate.end - candidate.start <= PLANNED_ABSENCE;
   candidate.isExpected ||= candidate.followsPlannedStop;
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../base/group-by.ts';
 import { memoized } from '../../../base/memoized.ts';
+import { alreadyRedacted } from '../../../base/redact/unredacted.ts';
 import { kubectl } from '../../cluster/checks/check.ts';
 import { lastExitOf } from '../../cluster/checks/exits.ts';
 import type { LogInfo } from '../../match/log.ts';
@@ -38,11 +39,11 @@ const endingsByOwner = memoized(({ places, endings }: Scene) =>
 );
 
 function lastWordsOf({ place }: Candidate, scene: Scene): (Gist & { log: LogInfo }) | undefined {
-  const { places, redact } = scene;
+  const { places } = scene;
   const gists = (endingsByOwner(scene).get(place.owner?.name) ?? [])
     .filter(({ log }) => samePod(places.ofLog(log), place) === 'yes')
     .flatMap(({ log, lastWords }) => {
-      const gist = reasonAmong(lastWords, redact);
+      const gist = reasonAmong(lastWords);
       return gist ? [{ ...gist, log }] : [];
     });
   // The current run may not have got as far as the error yet, and a sidecar's log may share the workload's name.
@@ -65,10 +66,12 @@ function terminationMessageOf({ faults, place }: Candidate, redact: Scene['redac
   const message = statuses.map((status) => lastExitOf(status)?.message).find(Boolean);
   // Often it is the end of the log.
   const lines = message ? redact(message).trim().split('\n') : [];
-  const words = lines
-    .toReversed()
-    .map((text, distance) => ({ quote: { text, line: 1, offset: 0, time: Number.NaN }, level: 0 as const, distance }));
-  return reasonAmong(words, (text) => text)?.text;
+  const words = lines.toReversed().map((text, distance) => ({
+    quote: { text: alreadyRedacted(text), line: 1, offset: 0, time: Number.NaN },
+    level: 0 as const,
+    distance,
+  }));
+  return reasonAmong(words)?.text;
 }
 
 /** The innermost cause in `record` says what went wrong, but often only an outer one says with whom. */
@@ -99,7 +102,7 @@ function explainExit(candidate: Candidate, scene: Scene, complaints: Complaints)
   if (!gist) return;
   if (last) candidate.quotes.unshift({ quote: last.word.quote, log: last.log, role: 'exit' });
   candidate.finding = `${candidate.finding ?? clauseOf([candidate])}: ${quoted(gist)}`;
-  giveReason(candidate, gist, scene.redact(last?.word.quote.text ?? ''), complaints);
+  giveReason(candidate, gist, last?.word.quote.text.redacted() ?? '', complaints);
 }
 
 /** A death of any program, which only its own words explain. */
@@ -107,7 +110,7 @@ function isOwnExit({ rule: { spec } }: Candidate): boolean {
   return Boolean(spec.fatal) && !spec.component && !spec.symptom && !spec.reason;
 }
 
-function explainDeath(candidate: Candidate, { endings, redact }: Scene, complaints: Complaints): void {
+function explainDeath(candidate: Candidate, { endings }: Scene, complaints: Complaints): void {
   const last = candidate.episodes.at(-1);
   if (!last) return;
   const own = last.episode.last ?? last.episode.first;
@@ -122,9 +125,9 @@ function explainDeath(candidate: Candidate, { endings, redact }: Scene, complain
   const { symptom, component } = candidate.rule.spec;
   // A rule that knows the failure has said it already, and one that knows only a symptom has not.
   if (!isOwnExit(candidate) && !(symptom && component)) return;
-  const gist = reasonAmong(around, redact)?.text ?? gistOf(redact(own.text));
+  const gist = reasonAmong(around)?.text ?? gistOf(own.text.redacted());
   candidate.finding = `${clauseOf([candidate])}: ${quoted(gist)}`;
-  if (!symptom) giveReason(candidate, gist, redact(own.text), complaints);
+  if (!symptom) giveReason(candidate, gist, own.text.redacted(), complaints);
 }
 
 /** Says why each process died, from its last words or its termination message. */

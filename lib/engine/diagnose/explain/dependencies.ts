@@ -105,7 +105,7 @@ function nodesOnTheWay({ place, needs, excuse }: Candidate, capture: Capture): O
 function needsNetwork({ rule, episodes }: Candidate): boolean {
   if (rule.spec.id === 'sandbox-network-failed' || rule.spec.id === 'cni-not-ready') return true;
   const viaService = ({ episode }: Candidate['episodes'][number]): boolean =>
-    /\d\.0\.1\]?:443\b/.test(episode.first.text);
+    /\d\.0\.1\]?:443\b/.test(episode.first.text.redacted());
   return rule.spec.id === 'apiserver-unreachable' && episodes.every(viaService);
 }
 

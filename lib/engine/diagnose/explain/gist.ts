@@ -67,7 +67,7 @@ export function gistOf(record: string): string {
 function tracebackAmong(near: readonly Gist[]): Gist | undefined {
   const end = near[0]?.word.quote.time ?? Number.NaN;
   const thrown = near.find(
-    ({ word: { quote } }) => quote.text.includes(TRACEBACK) && !(end - quote.time > JUST_BEFORE),
+    ({ word: { quote } }) => quote.text.redacted().includes(TRACEBACK) && !(end - quote.time > JUST_BEFORE),
   );
   // A message of several lines goes on in a record of its own.
   const rest = thrown && near.find(({ word }) => word.level === UNKNOWN && word.distance === thrown.word.distance - 1);
@@ -76,10 +76,10 @@ function tracebackAmong(near: readonly Gist[]): Gist | undefined {
 }
 
 /** Of a log's last complaints, the last first, the one that best says why it ended. */
-export function reasonAmong(words: readonly LastWord[], redact: (text: string) => string): Gist | undefined {
+export function reasonAmong(words: readonly LastWord[]): Gist | undefined {
   const gists = words
-    .map((word) => ({ word, text: gistOf(redact(word.quote.text)) }))
-    .filter(({ text, word }) => !FRAMING.test(text) && !NO_LOG.test(word.quote.text));
+    .map((word) => ({ word, text: gistOf(word.quote.text.redacted()) }))
+    .filter(({ text, word }) => !FRAMING.test(text) && !NO_LOG.test(word.quote.text.redacted()));
   const [last] = gists;
   // A logged error that the program went on from is not why it ended. Its usage may follow a plain line.
   const wentOn =
@@ -94,7 +94,7 @@ export function reasonAmong(words: readonly LastWord[], redact: (text: string) =
     known ??
     fatal ??
     tracebackAmong(near) ??
-    near.find(({ word }) => LISTED_CAUSE.test(word.quote.text)) ??
+    near.find(({ word }) => LISTED_CAUSE.test(word.quote.text.redacted())) ??
     near.find(({ word, text }) => word.level === ERROR || /^(?:\w*error|fatal|panic)\b/i.test(text)) ??
     last
   );

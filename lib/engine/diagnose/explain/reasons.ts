@@ -38,7 +38,9 @@ function isJob({ object, place, rule }: Candidate, topology: Topology): boolean 
 export function readReasons(candidates: readonly Candidate[], topology: Topology): void {
   for (const candidate of candidates.filter(({ excuse, faults }) => !excuse && faults.length === 0)) {
     const { rule, episodes, subject, object } = candidate;
-    const said = episodes.flatMap(({ episode }) => [episode.first.text, episode.last?.text]).join('\n');
+    const said = episodes
+      .flatMap(({ episode }) => [episode.first.text.redacted(), episode.last?.text.redacted()])
+      .join('\n');
     // An image's own name may hold any word.
     candidate.reason ??= REASONS[rule.spec.id]?.(rule.spec.subject ? said.replaceAll(subject, '') : said);
     const [, namespace, name] = REFUSED_SET.exec(said) ?? [];

@@ -1,4 +1,5 @@
 import type { Redactor } from '../../../base/redact/redactor.ts';
+import { alreadyRedacted } from '../../../base/redact/unredacted.ts';
 import type { Evidence } from '../../../model/incidents.ts';
 import { type Citation, locate } from '../../cluster/cite.ts';
 import { eventsAround } from '../../cluster/event-neighbours.ts';
@@ -42,20 +43,20 @@ function citedEvidence(citation: Citation, events: readonly ClusterEvent[], reda
   const raw = source.text.split('\n');
   const lines = redact(source.text)
     .split('\n')
-    .map((text, n) => ({ line: source.line + n, text: text.trimEnd() }));
+    .map((text, n) => ({ line: source.line + n, text: alreadyRedacted(text.trimEnd()) }));
   const at = lines.length === raw.length ? index : 0;
   const quote = {
     line: source.line + at,
     // Of the object, which is the record here.
     offset: source.offset,
     time: citation.time,
-    text: lines[at]?.text ?? '',
-    near: { before: lines.slice(Math.max(0, at - NEIGHBOURS), at), after: lines.slice(at + 1, at + 1 + NEIGHBOURS) },
+    text: lines[at]?.text ?? alreadyRedacted(''),
+    near: eventsAround(events, source, redact) ?? {
+      before: lines.slice(Math.max(0, at - NEIGHBOURS), at),
+      after: lines.slice(at + 1, at + 1 + NEIGHBOURS),
+    },
   };
-  const near = eventsAround(events, source);
-  if (near) return evidenceOf({ ...quote, near }, source.path, 'state', redact);
-  // Not again line by line: a `value:` that is seen without its name counts as secret.
-  return evidenceOf(quote, source.path, 'state', (text) => text);
+  return evidenceOf(quote, source.path, 'state');
 }
 
 /** What the objects show, and then what the logs said. */
@@ -77,5 +78,9 @@ export function evidenceFor(candidate: Candidate, events: readonly ClusterEvent[
   const distinct = shown.filter(
     (entry) => shown.find(({ path, line }) => path === entry.path && line === entry.line) === entry,
   );
-  return [...distinct, ...logged.map(({ quote, log, role }) => evidenceOf(quote, log.path, role, redact))];
+  const quoted = logged.map(({ quote, log: { path, isEvents }, role }) => {
+    const near = isEvents ? eventsAround(events, { ...quote, path }, redact) : quote.near;
+    return evidenceOf({ ...quote, near }, path, role);
+  });
+  return [...distinct, ...quoted];
 }

@@ -1,26 +1,24 @@
 import { abridged } from '../../../base/abridge.ts';
-import type { Redactor } from '../../../base/redact/mark.ts';
 import { isoOrNull } from '../../../model/common.ts';
 import type { Evidence } from '../../../model/incidents.ts';
-import type { Quote } from '../../match/episode.ts';
-import type { Neighbour } from '../../read/record-view.ts';
+import type { Neighbour, Quote } from '../../read/record-view.ts';
 
 const MOST_CHARS = 1600;
 const MOST_NEIGHBOUR_CHARS = 300;
 
 /** A quoted record with those around it, redacted and bounded. */
-export function evidenceOf(quote: Quote, path: string, role: Evidence['role'], redact: Redactor): Evidence {
+export function evidenceOf(quote: Quote, path: string, role: Evidence['role']): Evidence {
   const { line, offset, time, text, near } = quote;
-  const shown = (neighbour: Neighbour): Neighbour => ({
+  const shown = (neighbour: Neighbour): { line: number; text: string } => ({
     line: neighbour.line,
-    text: abridged(redact(neighbour.text), MOST_NEIGHBOUR_CHARS),
+    text: abridged(neighbour.text.redacted(), MOST_NEIGHBOUR_CHARS),
   });
   return {
     path,
     line,
     offset,
     time: isoOrNull(time),
-    text: abridged(redact(text), MOST_CHARS),
+    text: abridged(text.redacted(), MOST_CHARS),
     role,
     ...(near && { before: near.before.map(shown), after: near.after.map(shown) }),
   };

@@ -1,5 +1,4 @@
 import { groupBy } from '../../../base/group-by.ts';
-import type { Redactor } from '../../../base/redact/redactor.ts';
 import { compareText } from '../../../model/common.ts';
 import type { Suppression } from '../../../model/incidents.ts';
 import { recordsOf } from '../../match/episode.ts';
@@ -11,7 +10,7 @@ import { evidenceOf } from './quote-evidence.ts';
 type Entry = Omit<Suppression, 'example'> & { example?: LoggedQuote };
 
 /** What matched and is no incident, by rule and reason, each with an example. */
-export function suppressionsOf(matches: Matches, candidates: readonly Candidate[], redact: Redactor): Suppression[] {
+export function suppressionsOf(matches: Matches, candidates: readonly Candidate[]): Suppression[] {
   const all: Entry[] = [
     ...[...matches.noise].map(([{ id, reason }, sum]) => ({ rule: id, reason, harmless: true, ...sum })),
     ...[...matches.resolvedInTime].map(([{ spec }, count]) => ({
@@ -37,7 +36,7 @@ export function suppressionsOf(matches: Matches, candidates: readonly Candidate[
         count: same.reduce((sum, { count }) => sum + count, 0),
         harmless,
         ...(example && {
-          example: evidenceOf({ ...example.quote, near: undefined }, example.log.path, 'first', redact),
+          example: evidenceOf({ ...example.quote, near: undefined }, example.log.path, 'first'),
         }),
       };
     })

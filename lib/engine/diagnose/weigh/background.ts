@@ -83,7 +83,7 @@ export function lowerBackground(
       candidate.isExpected = true;
     const isLifelong = milestones.some(
       ({ milestone, log }) =>
-        milestone.kind === 'start' && log === episodes[0]?.log && start - milestone.time <= FROM_THE_START,
+        milestone.kind === 'start' && log === episodes[0]?.log && start - milestone.quote.time <= FROM_THE_START,
     );
     if (rule.spec.id === UNEXPLAINED_ERROR && isLifelong) candidate.isExpected = true;
   }

@@ -27,7 +27,7 @@ function bootsOf({ places }: Capture, milestones: readonly LoggedMilestone[]): n
     ({ reason, about }) => about.kind === 'Node' && /^(?:Rebooted|Starting)$/.test(reason),
   );
   return [
-    ...started.map(({ milestone }) => milestone.time),
+    ...started.map(({ milestone }) => milestone.quote.time),
     ...nodes.map(({ created }) => created?.time ?? Number.NaN),
     ...events.map(({ first }) => first.time),
   ];

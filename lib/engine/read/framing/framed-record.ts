@@ -1,22 +1,21 @@
-import { abridged } from '../../../base/abridge.ts';
 import type { Redactor } from '../../../base/redact/mark.ts';
 import { redactPart, redactRange } from '../../../base/redact/parts.ts';
 import { redactSecrets } from '../../../base/redact/secrets.ts';
+import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { type LevelRank, UNKNOWN } from '../../../model/level.ts';
-import type { Fields } from '../../../model/record.ts';
-import { type Decoded, Header } from '../formats/format.ts';
+import { Header } from '../formats/format.ts';
 import { zapJson } from '../formats/json.ts';
 import { klog } from '../formats/klog.ts';
 import { renderDecoded } from '../formats/structured.ts';
 import { text } from '../formats/text.ts';
 import { hashOf, holds, quickTextOf } from '../kernel/kernel.ts';
 import { patternKeyOf, templateOf } from '../patterns/pattern.ts';
-import type { RecordView, Surroundings } from '../record-view.ts';
+import type { Extract, Quote, RecordView } from '../record-view.ts';
 import { AnnouncedSecrets } from './announced-secrets.ts';
+import { KeptRecord } from './kept-record.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import { refinePatternRange } from './pattern-range.ts';
 
-const EXCERPT_CHARS = 4096;
 /** How much of a record is redacted before a part of it is kept. */
 const EXAMINED_BYTES = 64 * 1024;
 /** Patterns and examples show only a record's start, for which this much of what follows is enough. */
@@ -41,15 +40,13 @@ export class FramedRecord implements RecordView {
   repeatedSince = Number.NaN;
   private matchedText: string | undefined;
   private redactions: Map<string, string> | undefined;
-  private decodedBody: Decoded | undefined;
-  private longExcerpt: string | undefined;
-  /** Names come again and again. One that the log has shown in the open is no secret. */
-  private readonly harmless = new Set<string>();
+  /** Names come again and again, and one that the log has shown in the open is no secret. Each maps to its copy. */
+  private readonly harmless = new Map<string, string>();
   private readonly announced: AnnouncedSecrets;
 
   constructor(
-    readonly redact: Redactor,
-    private readonly neighbourhood: Pick<Neighbourhood, 'enter' | 'surroundingsLater'> = new Neighbourhood(redact),
+    private readonly redact: Redactor,
+    private readonly neighbourhood = new Neighbourhood(redact),
   ) {
     this.announced = new AnnouncedSecrets(redact);
   }
@@ -79,14 +76,12 @@ export class FramedRecord implements RecordView {
       ? patternKeyOf(patternBytes, 0, patternBytes.length)
       : patternKeyOf(this.bytes, this.start + messageStart, this.start + messageEnd);
     this.announced.remove(this);
-    this.neighbourhood.enter(this);
+    this.neighbourhood.enter(this.bytes, this.start, this.end, this.line, this.offset, this.header.format);
     this.forgetTexts();
   }
 
   forgetTexts(): void {
     this.matchedText = undefined;
-    this.decodedBody = undefined;
-    this.longExcerpt = undefined;
     this.redactions = undefined;
   }
 
@@ -95,7 +90,7 @@ export class FramedRecord implements RecordView {
     const { patternBytes, messageStart, messageEnd } = this.header;
     // A pattern is the same with redaction off, as fingerprints are made of it.
     const redact: Redactor = this.redact === redactSecrets ? redactSecrets : (raw) => this.redact(redactSecrets(raw));
-    const whole = this.opening(patternBytes ? EXAMINED_BYTES : messageStart + OPENING_BYTES);
+    const whole = this.firstBytes(patternBytes ? EXAMINED_BYTES : messageStart + OPENING_BYTES);
     const before = bytes.toString('utf8', start, start + messageStart).length;
     const length = bytes.toString('utf8', start + messageStart, start + messageEnd).length;
     const message = patternBytes
@@ -105,64 +100,79 @@ export class FramedRecord implements RecordView {
     return redact(templateOf(message));
   }
 
-  redacted(part: string): string {
-    if (this.harmless.has(part)) return part;
-    // A user's pattern is written for the record as it was logged, and the part may stand only in its text.
-    const logged = this.bytes.toString('utf8', this.start, Math.min(this.end, this.start + EXAMINED_BYTES));
-    const whole = logged.includes(part) ? logged : this.text().slice(0, EXAMINED_BYTES);
-    const shown = redactPart(whole, part, this.redactOnce);
-    if (shown === part && part.length <= LONGEST_NAME && this.harmless.size < MOST_HARMLESS) {
-      // A copy, since a substring would keep its whole record in memory.
-      this.harmless.add(Buffer.from(part).toString());
+  extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found {
+    const whole = this.plainText();
+    const found = find(whole.length > mostChars ? whole.slice(0, mostChars) : whole);
+    if (typeof found === 'string') return this.redacted(found) as Found;
+    if (typeof found !== 'object') return found;
+    // What was found may be remembered by the finder, so it is not changed.
+    let shown: Record<string, unknown> | undefined;
+    for (const key in found) {
+      const value = found[key];
+      if (typeof value !== 'string') continue;
+      shown ??= { ...found };
+      shown[key] = this.redacted(value);
     }
-    return shown;
+    return (shown as Found) ?? found;
   }
 
-  /** A 53-bit hash of the message as it is, with nothing masked. Undefined where that would not be quick. */
+  text(): Unredacted {
+    return new Unredacted(this.plainText(), this.redact);
+  }
+
+  logged(): Unredacted {
+    return this.concealed(this.bytes.toString('utf8', this.start, this.end));
+  }
+
+  opening(): Unredacted {
+    return this.concealed(this.firstBytes(OPENING_BYTES));
+  }
+
+  caller(): Unredacted | undefined {
+    const { callerStart, callerEnd } = this.header;
+    if (callerEnd <= callerStart) return undefined;
+    return new Unredacted(this.bytes.toString('latin1', this.start + callerStart, this.start + callerEnd), this.redact);
+  }
+
   messageKey(): number | undefined {
     const { messageStart, messageEnd } = this.header;
     return holds(this.bytes) ? hashOf(this.start + messageStart, this.start + messageEnd) : undefined;
   }
 
-  caller(): string {
-    return this.bytes.toString('latin1', this.start + this.header.callerStart, this.start + this.header.callerEnd);
+  quote(replaces?: Quote): Quote {
+    return this.neighbourhood.quote(this.time, replaces);
   }
 
-  /** Enough of the record, not redacted yet, to redact its first few hundred characters by. */
-  sample(): string {
-    const logged = this.opening(OPENING_BYTES);
-    return this.header.format.conceal?.(logged) ?? logged;
+  keep(): KeptRecord {
+    const { format, bodyStart } = this.header;
+    return new KeptRecord(this, format, this.bytes.toString('utf8', this.start, this.end), bodyStart, this.redact);
   }
 
-  excerpt(): string {
-    if (this.longExcerpt) return this.longExcerpt;
-    const logged = this.bytes.toString('utf8', this.start, this.end);
-    const excerpt = this.header.format.conceal?.(logged) ?? logged;
-    // A cut could take away what a secret is known by, such as the `@` after a URL's password.
-    if (excerpt.length <= EXCERPT_CHARS) return excerpt;
-    this.longExcerpt = abridged(this.redact(excerpt), EXCERPT_CHARS);
-    return this.longExcerpt;
+  private redacted(part: string): string {
+    const known = this.harmless.get(part);
+    if (known !== undefined) return known;
+    // A user's pattern is written for the record as it was logged, and the part may stand only in its text.
+    const logged = this.bytes.toString('utf8', this.start, Math.min(this.end, this.start + EXAMINED_BYTES));
+    const whole = logged.includes(part) ? logged : this.plainText().slice(0, EXAMINED_BYTES);
+    // A copy, since a substring would keep its whole record in memory.
+    const shown = Buffer.from(redactPart(whole, part, this.redactOnce)).toString();
+    if (this.harmless.size >= MOST_HARMLESS) this.harmless.clear();
+    if (shown === part && part.length <= LONGEST_NAME) this.harmless.set(shown, shown);
+    return shown;
   }
 
-  surroundingsLater(): () => Surroundings {
-    return this.neighbourhood.surroundingsLater();
+  private concealed(logged: string): Unredacted {
+    return new Unredacted(this.header.format.conceal?.(logged) ?? logged, this.redact);
   }
 
-  text(): string {
-    this.matchedText ??= this.quickText() ?? this.header.format.textOf?.(this.body()) ?? renderDecoded(this.decoded());
+  private plainText(): string {
+    const { format } = this.header;
+    this.matchedText ??= this.quickText() ?? format.textOf?.(this.body()) ?? renderDecoded(format.decode(this.body()));
     return this.matchedText;
   }
 
-  message(): string {
-    return this.decoded().message;
-  }
-
-  fields(): Fields {
-    return this.decoded().fields;
-  }
-
   /** A Secret is taken whole, since its kind may come after all its data. */
-  private opening(length: number): string {
+  private firstBytes(length: number): string {
     const { bytes, start, end } = this;
     const isWhole = end - start <= length || bytes.subarray(start, end).includes('Secret');
     return bytes.toString('utf8', start, isWhole ? end : start + length);
@@ -178,10 +188,5 @@ export class FramedRecord implements RecordView {
   private body(): string {
     const body = this.bytes.toString('utf8', this.start + this.header.bodyStart, this.end);
     return body.startsWith('\n') ? body.slice(1) : body;
-  }
-
-  private decoded(): Decoded {
-    this.decodedBody ??= this.header.format.decode(this.body());
-    return this.decodedBody;
   }
 }

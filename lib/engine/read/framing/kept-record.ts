@@ -1,35 +1,46 @@
+import { type Redactor, redactFields } from '../../../base/redact/redactor.ts';
+import { Unredacted } from '../../../base/redact/unredacted.ts';
 import type { LevelRank } from '../../../model/level.ts';
 import type { Decoded, Format } from '../formats/format.ts';
-import type { FramedRecord } from './framed-record.ts';
+import type { RecordView } from '../record-view.ts';
 
-/** A record that outlives the reader's view of it. It is not redacted yet. */
-export interface KeptRecord {
-  line: number;
-  offset: number;
-  time: number;
-  lastTime: number;
-  level: LevelRank;
-  patternKey: number;
-  format: Format;
-  bodyStart: number;
-  raw: string;
-  /** Unless it is a line of an object that was redacted whole. Seen alone, a harmless `value:` would count as secret. */
-  isRedacted?: boolean;
-}
+type Facts = Pick<RecordView, 'line' | 'offset' | 'time' | 'lastTime' | 'level' | 'patternKey'>;
 
-export function keep(record: FramedRecord): KeptRecord {
-  const { line, offset, time, lastTime, level, patternKey, header, bytes, start, end } = record;
-  const raw = bytes.toString('utf8', start, end);
-  return { line, offset, time, lastTime, level, patternKey, format: header.format, bodyStart: header.bodyStart, raw };
-}
+/** A record that outlives the reader's view of it. Like that view, it gives out no text but through the redactor. */
+export class KeptRecord implements Facts {
+  readonly line: number;
+  readonly offset: number;
+  readonly time: number;
+  readonly lastTime: number;
+  readonly level: LevelRank;
+  readonly patternKey: number;
+  /** The whole record as it was logged, less what must never be quoted. */
+  readonly logged: Unredacted;
+  readonly #format: Format;
+  readonly #raw: string;
+  readonly #bodyStart: number;
+  readonly #redact: Redactor;
 
-/** The whole record as it was logged, less what must never be quoted. */
-export function loggedText({ format, raw }: KeptRecord): string {
-  return format.conceal?.(raw) ?? raw;
-}
+  constructor(facts: Facts, format: Format, raw: string, bodyStart: number, redact: Redactor) {
+    this.line = facts.line;
+    this.offset = facts.offset;
+    this.time = facts.time;
+    this.lastTime = facts.lastTime;
+    this.level = facts.level;
+    this.patternKey = facts.patternKey;
+    this.logged = new Unredacted(format.conceal?.(raw) ?? raw, redact);
+    this.#format = format;
+    this.#raw = raw;
+    this.#bodyStart = bodyStart;
+    this.#redact = redact;
+  }
 
-export function decode({ format, raw, bodyStart }: KeptRecord): Decoded {
-  const isAscii = Buffer.byteLength(raw) === raw.length;
-  const body = isAscii ? raw.slice(bodyStart) : Buffer.from(raw).toString('utf8', bodyStart);
-  return format.decode(body.startsWith('\n') ? body.slice(1) : body);
+  /** Its message and fields, redacted. */
+  decoded(): Decoded {
+    const raw = this.#raw;
+    const isAscii = Buffer.byteLength(raw) === raw.length;
+    const body = isAscii ? raw.slice(this.#bodyStart) : Buffer.from(raw).toString('utf8', this.#bodyStart);
+    const { message, fields } = this.#format.decode(body.startsWith('\n') ? body.slice(1) : body);
+    return { message: this.#redact(message), fields: redactFields(fields, this.#redact) };
+  }
 }

@@ -1,133 +1,136 @@
 import { abridged } from '../../../base/abridge.ts';
 import type { Redactor } from '../../../base/redact/mark.ts';
-import type { Format, Header } from '../formats/format.ts';
-import { holds } from '../kernel/kernel.ts';
-import type { Neighbour, Surroundings } from '../record-view.ts';
-
-interface LoggedRecord {
-  bytes: Buffer;
-  start: number;
-  end: number;
-  line: number;
-  offset: number;
-  header: Header;
-}
-
-/** A recent record, as a range of its chunk until someone wants its text. */
-interface Slot extends Omit<LoggedRecord, 'bytes' | 'header'> {
-  bytes: Buffer | string;
-  format: Format;
-  neighbour: Neighbour | undefined;
-  /** A place refers to it, so it cannot be used again. */
-  isHeld: boolean;
-}
-
-/** Where a record stands that may be quoted. Its neighbours stay in their slots until it is. */
-interface Place {
-  offset: number;
-  count: number;
-  before: Slot[];
-  after: Slot[];
-  surroundings: Surroundings | undefined;
-}
+import { Unredacted } from '../../../base/redact/unredacted.ts';
+import type { Format } from '../formats/format.ts';
+import type { Neighbour, Quote, Surroundings } from '../record-view.ts';
 
 const EACH_SIDE = 3;
-const SLOTS = EACH_SIDE + 1;
-/** Up to here a text is kept whole, which puts off redacting it until it proves to be evidence. */
-const LONGEST_KEPT = 2048;
-const KEPT_OF_LONGER = 600;
-/** A place keeps its chunk in memory, and each log holds a few. With more logs in a file, nothing is put off. */
-const MOST_PATIENT_LOGS = 8;
+/** Records wait as ranges of their chunks, which that keeps in memory, for this many records or this much of the file. */
+const BATCH_RECORDS = 2048;
+const BATCH_BYTES = 512 * 1024;
 
-function held(slot: Slot): Slot {
-  slot.isHeld = true;
-  return slot;
+const QUOTE_CHARS = 4096;
+/** Up to here a neighbour is kept whole, which puts off redacting it until it proves to be evidence. */
+const LONGEST_NEIGHBOUR = 2048;
+const KEPT_OF_LONGER = 600;
+
+// A record's cells.
+const SOURCE = 0;
+const START = 1;
+const END = 2;
+const LINE = 3;
+const OFFSET = 4;
+const CELLS = 5;
+
+const NOT_YET = new Unredacted('', () => {
+  throw new Error('A quote was read before its file had ended.');
+});
+
+class WaitingQuote implements Quote {
+  line = 0;
+  offset = 0;
+  time = Number.NaN;
+  text = NOT_YET;
+  near: Surroundings | undefined = undefined;
+  /** Its record's number in the batch. */
+  nth = 0;
 }
 
-/** Remembers a file's last records, and completes the surroundings of those that were quoted. */
+/** Gives a file's quotes their text and neighbours. That is done in batches, since most quotes are soon replaced. */
 export class Neighbourhood {
-  private readonly slots: Slot[] = [];
+  private readonly cells: number[] = [];
+  private readonly formats: Format[] = [];
+  private sources: Buffer[] = [];
+  private lastSource: Buffer | undefined;
   private count = 0;
-  /** Those that still lack records after them, the oldest first. */
-  private readonly open: Place[] = [];
-  /** Each log has one record, which it uses again and again. */
-  private readonly logs = new Set<LoggedRecord>();
-  private lastLog: LoggedRecord | undefined;
+  private batchOffset = 0;
+  private waiting: WaitingQuote[] = [];
 
   constructor(private readonly redact: Redactor) {}
 
-  enter(record: LoggedRecord): void {
-    const { bytes, start, end, line, offset } = record;
-    const { format } = record.header;
-    if (record !== this.lastLog) {
-      this.lastLog = record;
-      if (this.logs.size <= MOST_PATIENT_LOGS) this.logs.add(record);
+  /** The record's bytes must never change. */
+  enter(bytes: Buffer, start: number, end: number, line: number, offset: number, format: Format): void {
+    if (this.count >= BATCH_RECORDS || Math.abs(offset - this.batchOffset) > BATCH_BYTES) this.nextBatch(offset);
+    if (bytes !== this.lastSource) {
+      this.lastSource = bytes;
+      this.sources.push(bytes);
     }
-    const at = this.count++ % SLOTS;
-    let slot = this.slots[at];
-    if (!slot || slot.isHeld) {
-      slot = { bytes, start, end, line, offset, format, neighbour: undefined, isHeld: false };
-      this.slots[at] = slot;
-    }
-    slot.bytes = bytes;
-    slot.start = start;
-    slot.end = end;
-    slot.line = line;
-    slot.offset = offset;
-    slot.format = format;
-    slot.neighbour = undefined;
-    // Only a chunk stays as it is. Other buffers are used again for the next record.
-    if (!holds(bytes)) slot.bytes = bytes.toString('utf8', start, end);
-    if (this.open.length > 0) this.follow(slot);
+    const { cells } = this;
+    const at = CELLS * this.count;
+    cells[at + SOURCE] = this.sources.length - 1;
+    cells[at + START] = start;
+    cells[at + END] = end;
+    cells[at + LINE] = line;
+    cells[at + OFFSET] = offset;
+    this.formats[this.count++] = format;
   }
 
-  /** Of the record that entered last. They cost little until they are asked for. */
-  surroundingsLater(): () => Surroundings {
-    const latest = this.open.at(-1);
-    const place = latest?.count === this.count ? latest : this.openPlace();
-    if (this.logs.size > MOST_PATIENT_LOGS) this.settle(place);
-    return () => this.settle(place);
+  /** Of the record that entered last. */
+  quote(time: number, replaces: Quote | undefined): Quote {
+    const quote = replaces instanceof WaitingQuote && !replaces.near ? replaces : new WaitingQuote();
+    if (quote !== replaces) this.waiting.push(quote);
+    quote.nth = this.count - 1;
+    quote.line = this.cell(quote.nth, LINE);
+    quote.offset = this.cell(quote.nth, OFFSET);
+    quote.time = time;
+    return quote;
   }
 
-  private openPlace(): Place {
-    const { count, slots } = this;
-    const { offset } = slots[(count - 1) % SLOTS] as Slot;
-    const place: Place = { offset, count, before: [], after: [], surroundings: undefined };
-    for (let nth = Math.max(0, count - SLOTS); nth < count - 1; nth++) {
-      const slot = slots[nth % SLOTS] as Slot;
+  end(): void {
+    this.complete(this.count);
+  }
+
+  /** The last records come along, for those among them that are quoted and the ones before these. */
+  private nextBatch(offset: number): void {
+    this.complete(this.count - EACH_SIDE);
+    const first = Math.max(0, this.count - 2 * EACH_SIDE);
+    const firstSource = this.count > 0 ? this.cell(first, SOURCE) : 0;
+    this.cells.copyWithin(0, CELLS * first, CELLS * this.count);
+    this.formats.copyWithin(0, first, this.count);
+    this.sources = this.sources.slice(firstSource);
+    this.count -= first;
+    for (let nth = 0; nth < this.count; nth++) (this.cells[CELLS * nth + SOURCE] as number) -= firstSource;
+    for (const quote of this.waiting) quote.nth -= first;
+    this.batchOffset = offset;
+  }
+
+  /** Completes the quotes of the records before this one. */
+  private complete(limit: number): void {
+    const neighbours = new Map<number, Neighbour>();
+    const stillWaiting: WaitingQuote[] = [];
+    for (const quote of this.waiting) {
+      if (quote.nth >= limit) stillWaiting.push(quote);
+      else {
+        quote.text = this.textOf(quote.nth, QUOTE_CHARS, QUOTE_CHARS);
+        quote.near = this.surroundingsOf(quote, neighbours);
+      }
+    }
+    this.waiting = stillWaiting;
+  }
+
+  private surroundingsOf({ nth, offset }: WaitingQuote, known: Map<number, Neighbour>): Surroundings {
+    const near: Surroundings = { before: [], after: [] };
+    for (let other = Math.max(0, nth - EACH_SIDE); other <= nth + EACH_SIDE && other < this.count; other++) {
       // An unfinished record of another log in the file may have ended out of turn.
-      if (slot.offset < offset) place.before.push(held(slot));
+      if ((other - nth) * (this.cell(other, OFFSET) - offset) <= 0) continue;
+      const neighbour = known.get(other) ?? {
+        line: this.cell(other, LINE),
+        text: this.textOf(other, LONGEST_NEIGHBOUR, KEPT_OF_LONGER),
+      };
+      known.set(other, neighbour);
+      (other < nth ? near.before : near.after).push(neighbour);
     }
-    this.open.push(place);
-    return place;
+    return near;
   }
 
-  private settle(place: Place): Surroundings {
-    place.surroundings ??= {
-      before: place.before.splice(0).map((slot) => this.neighbourIn(slot)),
-      after: place.after.splice(0).map((slot) => this.neighbourIn(slot)),
-    };
-    return place.surroundings;
+  private textOf(nth: number, longest: number, keptOfLonger: number): Unredacted {
+    const bytes = this.sources[this.cell(nth, SOURCE)] as Buffer;
+    const logged = bytes.toString('utf8', this.cell(nth, START), this.cell(nth, END));
+    const text = new Unredacted(this.formats[nth]?.conceal?.(logged) ?? logged, this.redact);
+    return text.length > longest ? text.shortened((redacted) => abridged(redacted, keptOfLonger)) : text;
   }
 
-  private follow(slot: Slot): void {
-    const { open } = this;
-    for (const { offset, after, surroundings } of open) {
-      if (slot.offset <= offset) continue;
-      if (surroundings) surroundings.after.push(this.neighbourIn(slot));
-      else after.push(held(slot));
-    }
-    if (this.count - (open[0]?.count ?? 0) >= EACH_SIDE) open.shift();
-  }
-
-  private neighbourIn(slot: Slot): Neighbour {
-    if (slot.neighbour) return slot.neighbour;
-    const logged = typeof slot.bytes === 'string' ? slot.bytes : slot.bytes.toString('utf8', slot.start, slot.end);
-    const text = slot.format.conceal?.(logged) ?? logged;
-    slot.neighbour = {
-      line: slot.line,
-      text: text.length > LONGEST_KEPT ? abridged(this.redact(text), KEPT_OF_LONGER) : text,
-    };
-    return slot.neighbour;
+  private cell(nth: number, column: number): number {
+    return this.cells[CELLS * nth + column] as number;
   }
 }

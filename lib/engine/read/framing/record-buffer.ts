@@ -2,13 +2,13 @@ import { Byte } from '../../../base/bytes.ts';
 import type { Line } from '../formats/line.ts';
 import { type FramedRecord, NO_BYTES } from './framed-record.ts';
 
-const SMALLEST_SCRATCH = 2048;
-const LARGEST_IDLE_SCRATCH = 128 * 1024;
+const SMALLEST_SCRATCH = 512;
 
 /** Grows a record line by line. It stays a view of its chunk for as long as its lines lie there back to back. */
 export class RecordBuffer {
   /** Whether the record passed the limit, and lost its end. */
   cut = false;
+  /** Each record gets its own, since quotes refer to a record's bytes after it has ended. */
   private scratch: Buffer | undefined;
 
   constructor(
@@ -21,6 +21,7 @@ export class RecordBuffer {
     this.record.start = line.start;
     this.record.end = line.end;
     this.cut = line.cut;
+    this.scratch = undefined;
   }
 
   /** Returns true, as `appendAfterPrefix` does when it took the line. */
@@ -53,9 +54,11 @@ export class RecordBuffer {
   /** Lets go of all but an open record's own bytes: a view would keep its whole chunk alive while the log waits. */
   shrink(isOpen: boolean): void {
     const { record } = this;
-    if (this.scratch && this.scratch.length > LARGEST_IDLE_SCRATCH) this.scratch = undefined;
     if (isOpen) this.moveToScratch(record.end - record.start);
-    else record.bytes = NO_BYTES;
+    else {
+      record.bytes = NO_BYTES;
+      this.scratch = undefined;
+    }
     record.forgetTexts();
   }
 

@@ -93,6 +93,7 @@ export class Router implements LineSink {
     this.main?.end();
     for (const log of this.interleaved.values()) log.end();
     this.interleaved.clear();
+    this.neighbourhood?.end();
     this.neighbourhood = undefined;
     this.main = undefined;
     this.current = undefined;

@@ -1,3 +1,4 @@
+import type { Unredacted } from '../../../base/redact/unredacted.ts';
 import { compareText } from '../../../model/common.ts';
 import { addToSketch, newSketch, type Sketch } from '../../../model/latency.ts';
 import type { SlowRequest } from '../../../model/operations.ts';
@@ -9,8 +10,8 @@ export const MOST_ENTRIES = 500;
 
 export type TracedRequest = Omit<SlowRequest, 'time'> & { time: number };
 export interface ServiceFact {
-  /** As logged: a map by family, in JSON or Go's notation. Only the latest is asked for, and redacted. */
-  addresses: () => string;
+  /** The record, whose addresses are a map by family, in JSON or Go's notation. Only the latest is ever read. */
+  said: Unredacted;
   time: number;
 }
 export interface CertificateFact {

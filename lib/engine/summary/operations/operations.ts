@@ -34,9 +34,9 @@ export function operationsOf(facts: Facts): Operations {
     apiGroups: [...facts.apiGroups].sort(compareText),
     services: [...facts.services]
       .sort(([a], [b]) => compareText(a, b))
-      .map(([name, { addresses, time }]) => ({
+      .map(([name, { said, time }]) => ({
         service: name,
-        clusterIPs: addresses().match(/(?<=IPv[46]"?:"?)[\da-f.:]+/g) ?? [],
+        clusterIPs: said.redacted().match(/(?<=IPv[46]"?:"?)[\da-f.:]+/g) ?? [],
         time: isoOrNull(time),
       })),
     etcd: {

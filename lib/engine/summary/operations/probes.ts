@@ -1,48 +1,57 @@
 import { goDurationMs } from '../../../base/go-duration.ts';
-import { redactPart } from '../../../base/redact/parts.ts';
-import type { FramedRecord } from '../../read/framing/framed-record.ts';
+import type { Extract, RecordView } from '../../read/record-view.ts';
 import { type Facts, MOST_ENTRIES } from './facts.ts';
 import { readTrace } from './traces.ts';
 
 interface Probe {
   phrase: string;
-  read(record: FramedRecord, facts: Facts): void;
+  read(record: RecordView, facts: Facts): void;
 }
 
-/** Bounds the regexes' work, and the record that a kept name holds in memory. */
+/** Bounds the regexes' work. */
 const LONGEST_TEXT = 16_384;
 
-function probe(
+function probe<Found extends Extract>(
   phrase: string,
-  regex: RegExp,
-  note: (facts: Facts, groups: string[], record: FramedRecord) => void,
+  find: (text: string, facts: Facts) => Found | undefined,
+  note: (facts: Facts, found: Found, record: RecordView) => void,
 ): Probe {
   return {
     phrase,
     read(record, facts) {
-      const text = record.text();
-      const match = regex.exec(text.length > LONGEST_TEXT ? Buffer.from(text.slice(0, LONGEST_TEXT)).toString() : text);
-      if (match) note(facts, match, record);
+      const found = record.extract(LONGEST_TEXT, (text) => find(text, facts));
+      if (found !== undefined) note(facts, found, record);
     },
   };
 }
 
-function hasRoomFor(name: string, { certificateCount, certificates }: Facts): boolean {
-  return certificateCount < MOST_ENTRIES || certificates.has(name);
-}
-
-/** A probe whose groups name a certificate. Redaction is slow, so those that cannot be kept are only counted. */
-function naming(phrase: string, regex: RegExp, note: (facts: Facts, names: string[], time: number) => void): Probe {
-  return probe(phrase, regex, (facts, [, ...names], record) => {
-    const name = names.at(-1) ?? '';
-    const redacted = (part: string): string => record.redacted(part);
-    if (hasRoomFor(name, facts)) note(facts, names.map(redacted), record.time);
-    else facts.unlisted++;
-  });
+function durationIn(regex: RegExp): (text: string) => number | undefined {
+  return (text) => {
+    const took = regex.exec(text)?.[1];
+    return took === undefined ? undefined : goDurationMs(took);
+  };
 }
 
 function latency(metric: string, phrase: string, regex: RegExp): Probe {
-  return probe(phrase, regex, (facts, [, took = '']) => facts.measure(metric, goDurationMs(took)));
+  return probe(phrase, durationIn(regex), (facts, ms) => facts.measure(metric, ms));
+}
+
+/** A probe whose groups are a certificate's namespace, or nothing, and its name. */
+function naming(
+  phrase: string,
+  regex: RegExp,
+  note: (facts: Facts, name: string, namespace: string | null, time: number) => void,
+): Probe {
+  function find(text: string, facts: Facts): { name: string; namespace: string | null } | undefined {
+    const [, namespace, name] = regex.exec(text) ?? [];
+    if (name === undefined) return undefined;
+    if (facts.certificateCount < MOST_ENTRIES || facts.certificates.has(name))
+      return { name, namespace: namespace || null };
+    // Redaction is slow, so those that cannot be kept are only counted.
+    facts.unlisted++;
+    return undefined;
+  }
+  return probe(phrase, find, (facts, { name, namespace }, { time }) => note(facts, name, namespace, time));
 }
 
 function numberIn(text: string, regex: RegExp): number | null {
@@ -50,16 +59,36 @@ function numberIn(text: string, regex: RegExp): number | null {
   return digits ? Number(digits) : null;
 }
 
-const API_GROUP = /^Adding GroupVersion (\S{0,253}) (\S{1,63}) to /;
+function databaseSize(key: string): Probe {
+  const regex = new RegExp(` ${key}=(\\d{1,15})`);
+  return probe(
+    key,
+    (text) => ({ sizeBytes: numberIn(text, regex), inUseBytes: numberIn(text, /-size-in-use-bytes=(\d{1,15})/) }),
+    (facts, { sizeBytes, inUseBytes }, { time }) => {
+      if (sizeBytes !== null) facts.noteDatabase({ time, sizeBytes, inUseBytes });
+    },
+  );
+}
+
+function apiGroupIn(text: string): string | undefined {
+  const [, group, version] = /^"?Adding GroupVersion (\S{0,253}) (\S{1,63}) to /.exec(text) ?? [];
+  return group ? `${group}/${version}` : version;
+}
 
 /** The API server announces every group again whenever one changes, and a repeat is not worth decoding. */
-function readApiGroup(record: FramedRecord, facts: Facts): void {
+function readApiGroup(record: RecordView, facts: Facts): void {
   const key = record.messageKey();
   if (key !== undefined && facts.groupMessages.has(key)) return;
-  const [, group, version] = (record.end - record.start <= LONGEST_TEXT && API_GROUP.exec(record.message())) || [];
-  if (!version) return;
-  const isListed = facts.addApiGroup(record.redacted(group ? `${group}/${version}` : version));
+  const group = record.extract(LONGEST_TEXT, apiGroupIn);
+  const isListed = group !== undefined && facts.addApiGroup(group);
   if (isListed && key !== undefined && facts.groupMessages.size < MOST_ENTRIES) facts.groupMessages.add(key);
+}
+
+function noteRequest(facts: Facts, name: string, namespace: string | null, time: number): void {
+  const certificate = facts.certificate(name, namespace);
+  if (!certificate || !Number.isNaN(certificate.requestedAt)) return;
+  certificate.requestedAt = time;
+  certificate.readyAt = Number.NaN;
 }
 
 function noteReady(facts: Facts, name: string, namespace: string | null, time: number): void {
@@ -78,47 +107,30 @@ export const FACT_PROBES: readonly Probe[] = [
   { phrase: 'Adding GroupVersion ', read: readApiGroup },
   probe(
     'allocated clusterIPs',
-    /^"allocated clusterIPs".{0,100}? service="([^"]{1,320})" clusterIPs=(.{1,200})/,
-    (facts, [said = '', name = '', addresses = ''], record) => {
-      const { redact, time } = record;
-      facts.addService(record.redacted(name), { addresses: () => redactPart(said, addresses, redact), time });
+    (text) => /^"allocated clusterIPs".{0,100}? service="([^"]{1,320})" clusterIPs=./.exec(text)?.[1],
+    (facts, name, record) => {
+      const said = record.text();
+      if (said.length <= LONGEST_TEXT) facts.addService(name, { said, time: record.time });
+      else facts.unlisted++;
     },
   ),
-
   probe(
     'finished scheduled compaction',
-    /^"?finished scheduled compaction.{0,200}?took[ ="]+([^")]+)/,
-    (facts, [, took = '']) => facts.noteCompactions(1, goDurationMs(took)),
+    durationIn(/^"?finished scheduled compaction.{0,200}?took[ ="]+([^")]+)/),
+    (facts, ms) => facts.noteCompactions(1, ms),
   ),
-  ...['current-db-size-bytes', 'backend-size-bytes'].map((key) =>
-    probe(key, new RegExp(` ${key}=(\\d{1,15})`), (facts, [, size], record) =>
-      facts.noteDatabase({
-        time: record.time,
-        sizeBytes: Number(size),
-        inUseBytes: numberIn(record.text(), /-size-in-use-bytes=(\d{1,15})/),
-      }),
-    ),
-  ),
-
-  naming(
-    'Certificate must be re-issued',
-    / key="([^"/]{1,63})\/([^"]{1,253})"/,
-    (facts, [namespace = '', name = ''], time) => {
-      const certificate = facts.certificate(name, namespace);
-      if (!certificate || !Number.isNaN(certificate.requestedAt)) return;
-      certificate.requestedAt = time;
-      certificate.readyAt = Number.NaN;
-    },
-  ),
+  databaseSize('current-db-size-bytes'),
+  databaseSize('backend-size-bytes'),
+  naming('Certificate must be re-issued', / key="([^"/]{1,63})\/([^"]{1,253})"/, noteRequest),
   // cert-manager words a change of condition in two ways, the second from 1.17.
   naming(
     'Found status change for Certificate ',
-    /^"?Found status change for Certificate "([^"]{1,253})" condition "Ready": "\w+" -> "True"/,
-    (facts, [name = ''], time) => noteReady(facts, name, null, time),
+    /^"?Found status change for Certificate "()([^"]{1,253})" condition "Ready": "\w+" -> "True"/,
+    noteReady,
   ),
   naming(
     'status change for Certificate condition',
     / certificate="([^"/]{1,63})\/([^"]{1,253})" condition="Ready" .{0,100}\bstatus="True"/,
-    (facts, [namespace = '', name = ''], time) => noteReady(facts, name, namespace, time),
+    noteReady,
   ),
 ];

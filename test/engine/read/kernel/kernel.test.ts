@@ -21,7 +21,7 @@ function framed(content: Buffer) {
   const logSink = {
     record(record: FramedRecord) {
       const { line, offset, time, level, format, patternKey } = record;
-      const texts = [record.text(), record.caller(), record.template(), record.message(), record.excerpt()];
+      const texts = [record.text(), record.caller(), record.template(), record.logged()].map(String);
       seen.push({ line, offset, time, level, format, patternKey, texts });
     },
     retime: () => seen.push('learnt the year'),
