@@ -37,7 +37,7 @@ function writeCache(script: Script): void {
 }
 
 const cachedData = readCache();
-const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData });
+const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
 // The cache holds only the functions that have run, and an analysis runs the most.
 if ((!cachedData || script.cachedDataRejected) && process.argv[2] === 'analyze') {
   process.once('exit', (code) => code === 0 && writeCache(script));

@@ -13,6 +13,11 @@ async function warmUp(launcher: string): Promise<void> {
   await run;
 }
 
+/** esbuild leaves regular expressions as they are, and one wide character doubles the memory that a script takes. */
+function inAscii(script: string): string {
+  return script.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 /** One script, in which a dynamic import only puts off running a module, and the launcher for it. */
 export async function buildCli(folder: string): Promise<void> {
   const [script] = await bundle({
@@ -22,7 +27,7 @@ export async function buildCli(folder: string): Promise<void> {
     banner: { js: '(function (require) { "use strict";' },
     footer: { js: '})' },
   });
-  const text = script?.text ?? '';
+  const text = inAscii(script?.text ?? '');
   const name = `main-${createHash('sha256').update(text).digest('hex').slice(0, 12)}.js`;
   const [launcher] = await bundle({
     entryPoints: ['./cli/launch.ts'],

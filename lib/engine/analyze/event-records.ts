@@ -2,7 +2,7 @@ import { groupBy } from '../../base/group-by.ts';
 import type { Redactor } from '../../base/redact/mark.ts';
 import { INFO, WARN } from '../../model/level.ts';
 import type { ClusterEvent } from '../cluster/objects.ts';
-import type { Format } from '../read/formats/format.ts';
+import { defineFormat } from '../read/formats/format.ts';
 import { klog } from '../read/formats/klog.ts';
 import { FramedRecord } from '../read/framing/framed-record.ts';
 import type { LogSink, Section } from '../read/framing/log-sink.ts';
@@ -10,7 +10,7 @@ import { Neighbourhood } from '../read/framing/neighbourhood.ts';
 import { LogClock } from '../read/time/log-clock.ts';
 
 /** An Event is written out as the body of a structured klog record, which is how rules know a kubelet's words. */
-const EVENT: Format = { ...klog, name: 'event' };
+const EVENT = defineFormat({ ...klog, name: 'event' });
 
 function fieldsOf({ reason, about }: ClusterEvent): string {
   const { kind, namespace, name, container } = about;

@@ -1,6 +1,18 @@
 import { millisOf } from '../../base/duration.ts';
 
-type Group = 'subject' | 'namespace' | 'name' | 'container' | 'component' | 'took' | 'node' | 'id' | 'host' | 'port';
+export const GROUPS = [
+  'subject',
+  'namespace',
+  'name',
+  'container',
+  'component',
+  'took',
+  'node',
+  'id',
+  'host',
+  'port',
+] as const;
+type Group = (typeof GROUPS)[number];
 
 /** The named groups that mean something. All are always there, because a look-up in a match's own groups is slow. */
 export type Captures = Readonly<Record<Exclude<Group, 'took'>, string | undefined> & { tookMs: number | undefined }>;

@@ -1,8 +1,13 @@
-import { type Captures, capturesOf, NO_CAPTURES } from './captures.ts';
+import { millisOf } from '../../base/duration.ts';
+import { type Captures, GROUPS, NO_CAPTURES } from './captures.ts';
 import { MATCHED_CHARS, type RegexEngine, type Search } from './matcher.ts';
 
 /** An escape or a class, to pass over it, or the opening of a group that captures. */
 const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|(\((?:\?<(\w+)>|(?!\?)))/g;
+
+function groupOf(match: RegExpExecArray, number: number | undefined): string | undefined {
+  return number ? match[number] : undefined;
+}
 
 /** Groups are read by number, since naming them costs a dictionary for each match. */
 function compile(source: string): Search {
@@ -14,14 +19,25 @@ function compile(source: string): Search {
   const regex = new RegExp(unnamed, 'is');
   if (!names.some(Boolean)) return (text) => (regex.test(text) ? NO_CAPTURES : undefined);
 
-  const numbers = new Map(names.map((name, index) => [name, index + 1]));
+  const [subject, namespace, name, container, component, took, node, id, host, port] = GROUPS.map(
+    (group) => names.indexOf(group) + 1,
+  );
   return (text): Captures | undefined => {
     const match = regex.exec(text);
     if (!match) return undefined;
-    return capturesOf((group) => {
-      const number = numbers.get(group);
-      return number === undefined ? undefined : match[number];
-    });
+    const tookText = groupOf(match, took);
+    return {
+      subject: groupOf(match, subject),
+      namespace: groupOf(match, namespace),
+      name: groupOf(match, name),
+      container: groupOf(match, container),
+      component: groupOf(match, component),
+      tookMs: tookText === undefined ? undefined : millisOf(tookText),
+      node: groupOf(match, node),
+      id: groupOf(match, id),
+      host: groupOf(match, host),
+      port: groupOf(match, port),
+    };
   };
 }
 

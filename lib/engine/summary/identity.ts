@@ -1,5 +1,6 @@
 import type { Placement } from '../../model/summary.ts';
 import type { RecordView } from '../read/record-view.ts';
+import { firstGroupOf } from './first-group.ts';
 import { SIGNATURES, VERSION_BY_CALLER } from './signatures.ts';
 
 interface Clue {
@@ -40,16 +41,21 @@ function statesVersion(caller: string): boolean {
   return caller.startsWith(VERSION_BY_CALLER.caller, caller.lastIndexOf('/') + 1);
 }
 
+const versionByCaller = firstGroupOf(VERSION_BY_CALLER.regex);
+
 /** A phrase to look for, and what a record that holds it says of its log. */
 export const IDENTITY_PROBES = SIGNATURES.flatMap(({ component, phrases = [], hints = [], versions = [] }) => [
   ...[...phrases, ...hints].map((phrase) => {
     const clue = { component, weight: hints.includes(phrase) ? MOST_SHARED : OWN };
     return { phrase, read: (_record: RecordView, identity: Identity): void => identity.note(clue) };
   }),
-  ...versions.map(([phrase, regex]) => ({
-    phrase,
-    read: (record: RecordView, identity: Identity): void => identity.noteVersion(component, regex, record),
-  })),
+  ...versions.map(([phrase, regex]) => {
+    const find = firstGroupOf(regex);
+    return {
+      phrase,
+      read: (record: RecordView, identity: Identity): void => identity.noteVersion(component, find, record),
+    };
+  }),
 ]);
 
 /** Names that say nothing without their pod's. */
@@ -80,12 +86,13 @@ export class Identity {
     this.callersSeen++;
     const number = caller.ask(clueNumberOf);
     if (number >= 0) this.note(CALLERS_CLUES[number] as Clue);
-    const { component, regex } = VERSION_BY_CALLER;
-    if (caller.ask(statesVersion) && !this.versions?.has(component)) this.noteVersion(component, regex, record);
+    const { component } = VERSION_BY_CALLER;
+    if (caller.ask(statesVersion) && !this.versions?.has(component))
+      this.noteVersion(component, versionByCaller, record);
   }
 
-  noteVersion(component: string, regex: RegExp, record: RecordView): void {
-    const version = record.extract(2048, (text) => regex.exec(text)?.[1]);
+  noteVersion(component: string, find: (text: string) => string | undefined, record: RecordView): void {
+    const version = record.extract(2048, find);
     if (version) this.versions = (this.versions ?? new Map<string, string>()).set(component, version);
   }
 

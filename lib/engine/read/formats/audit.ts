@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Decoded, type Format, type Header, plainMessage } from './format.ts';
+import { type Decoded, defineFormat, type Format, type Header, plainMessage } from './format.ts';
 import type { Line } from './line.ts';
 import { jsonObjectOf, readTimeValue } from './structured.ts';
 
@@ -61,7 +61,7 @@ function decode(body: string): Decoded {
 }
 
 /** Kubernetes audit events. Their `level` says how much was recorded, not how grave it is, so the level is unknown. */
-export const audit: Format = {
+export const audit: Format = defineFormat({
   name: 'audit',
   firstCharacters: '{',
   scan,
@@ -77,4 +77,4 @@ export const audit: Format = {
       time: '2026-01-04T15:04:05.678Z',
     },
   ],
-};
+});

@@ -77,6 +77,12 @@ export interface Format {
   samples: readonly Sample[];
 }
 
+/** Gives every format the same shape, which keeps the look-ups for each record quick. */
+export function defineFormat(format: Format): Format {
+  const { name, firstCharacters, lineStarts, scan, continuation, complete, decode, textOf, conceal, samples } = format;
+  return { name, firstCharacters, lineStarts, scan, continuation, complete, decode, textOf, conceal, samples };
+}
+
 export const DIGITS = '0123456789';
 
 export function plainMessage(body: string): Decoded {

@@ -1,12 +1,12 @@
 import { FATAL } from '../../../model/level.ts';
-import { type Format, plainMessage } from './format.ts';
+import { defineFormat, type Format, plainMessage } from './format.ts';
 
 /** Compilers and git print "fatal error" too, so only the Go runtime's own reasons count. */
 const CRASH =
   /^(?:panic: |fatal error: (?:concurrent map|all goroutines|runtime|out of memory|stack overflow|unexpected |sync: |fault|newosproc|thread exhaustion|found |invalid |bad |s\.|schedule:|checkptr))/;
 
 /** What a Go program prints as it crashes, goroutine dumps included. */
-export const goPanic: Format = {
+export const goPanic: Format = defineFormat({
   name: 'go-panic',
   firstCharacters: 'pf',
   scan(line, header) {
@@ -25,4 +25,4 @@ export const goPanic: Format = {
       time: null,
     },
   ],
-};
+});

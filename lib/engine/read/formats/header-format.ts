@@ -1,5 +1,5 @@
 import type { LevelRank } from '../../../model/level.ts';
-import { type Format, type Header, plainMessage } from './format.ts';
+import { defineFormat, type Format, type Header, plainMessage } from './format.ts';
 import { levelNamed } from './level-names.ts';
 import type { Line } from './line.ts';
 import { readTimeValue } from './structured.ts';
@@ -42,5 +42,5 @@ export function headerFormat({ headers, levelOf = levelNamed, decode, adjust, ..
     }
     return false;
   };
-  return { ...rest, scan, decode: decode ?? plainMessage };
+  return defineFormat({ ...rest, scan, decode: decode ?? plainMessage });
 }

@@ -2,7 +2,7 @@ import { Byte } from '../../../base/bytes.ts';
 import { DEBUG, ERROR, FATAL, INFO, type LevelRank, UNKNOWN, WARN } from '../../../model/level.ts';
 import type { Fields } from '../../../model/record.ts';
 import { NO_TIME } from '../time/stamp.ts';
-import { type Decoded, type Format, type Header, plainMessage } from './format.ts';
+import { type Decoded, defineFormat, type Format, type Header, plainMessage } from './format.ts';
 import { CALLER_KEY, LEVEL_KEY, MESSAGE_KEY, roleOfKeyAt, TIME_KEY, VERBOSITY_KEY } from './keys.ts';
 import { levelAt } from './level-names.ts';
 import type { Line } from './line.ts';
@@ -113,7 +113,7 @@ function decode(body: string): Decoded {
 }
 
 /** Any JSON lines. Its scanner also tells the two dialects below. */
-export const json: Format = {
+export const json: Format = defineFormat({
   name: 'json',
   firstCharacters: '{',
   scan,
@@ -170,9 +170,9 @@ export const json: Format = {
       time: '2026-01-04T15:04:05.678Z',
     },
   ],
-};
+});
 
-export const zapJson: Format = {
+export const zapJson: Format = defineFormat({
   ...json,
   name: 'zap-json',
   samples: [
@@ -189,9 +189,9 @@ export const zapJson: Format = {
       time: '2026-01-04T15:04:05.678Z',
     },
   ],
-};
+});
 
-export const klogJson: Format = {
+export const klogJson: Format = defineFormat({
   ...json,
   name: 'klog-json',
   decode(body) {
@@ -213,4 +213,4 @@ export const klogJson: Format = {
       time: '2026-01-04T15:04:05.678Z',
     },
   ],
-};
+});

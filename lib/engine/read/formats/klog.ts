@@ -4,7 +4,7 @@ import { ERROR, FATAL, INFO, type LevelRank, WARN } from '../../../model/level.t
 import { CALLER_COLUMN, LONGEST_CALLER } from '../kernel/kernel.ts';
 import { dayOfLeapYear } from '../time/calendar.ts';
 import { digitAt, readClock, twoDigitsAt, YEARLESS } from '../time/stamp.ts';
-import { type Decoded, type Format, type Header, plainMessage } from './format.ts';
+import { type Decoded, defineFormat, type Format, type Header, plainMessage } from './format.ts';
 import type { Line } from './line.ts';
 import { readPairs } from './pairs.ts';
 import { closingQuoteAt, closingQuoteIn, unescapeGo } from './quoted.ts';
@@ -75,7 +75,7 @@ function decode(body: string): Decoded {
   return isPrintf ? plainMessage(body) : { message: unescapeGo(body.slice(1, quote)).trimEnd() + rest, fields };
 }
 
-export const klog: Format = {
+export const klog: Format = defineFormat({
   name: 'klog',
   firstCharacters: 'IWEF',
   scan,
@@ -97,4 +97,4 @@ export const klog: Format = {
       time: '2026-01-04T15:04:05.000Z',
     },
   ],
-};
+});

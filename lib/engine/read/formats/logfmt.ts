@@ -1,7 +1,7 @@
 import { Byte } from '../../../base/bytes.ts';
 import { UNKNOWN } from '../../../model/level.ts';
 import { NO_TIME } from '../time/stamp.ts';
-import type { Decoded, Format, Header } from './format.ts';
+import { type Decoded, defineFormat, type Format, type Header } from './format.ts';
 import { CALLER_KEY, LEVEL_KEY, MESSAGE_KEY, roleOfKeyAt, TIME_KEY } from './keys.ts';
 import { levelAt } from './level-names.ts';
 import type { Line } from './line.ts';
@@ -48,7 +48,7 @@ function decode(body: string): Decoded {
 }
 
 /** logfmt, which is also what logrus and slog write. */
-export const logfmt: Format = {
+export const logfmt: Format = defineFormat({
   name: 'logfmt',
   firstCharacters: 'abcdefghijklmnopqrstuvwxyz',
   scan,
@@ -70,4 +70,4 @@ export const logfmt: Format = {
     },
     { line: 'level=error msg="no route" error="timed out"', level: 'error', message: 'no route', time: null },
   ],
-};
+});

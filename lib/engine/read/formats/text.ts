@@ -1,7 +1,7 @@
 import { DEBUG, ERROR, FATAL, INFO, type LevelRank, UNKNOWN, WARN } from '../../../model/level.ts';
 import { NO_TIME, readDateTime, readEpoch } from '../time/stamp.ts';
 import { readWrittenTime } from '../time/written-time.ts';
-import { type Format, type Header, plainMessage } from './format.ts';
+import { defineFormat, type Format, type Header, plainMessage } from './format.ts';
 import { levelNamed } from './level-names.ts';
 import type { Line } from './line.ts';
 import { endOfOrigin } from './origin.ts';
@@ -81,7 +81,7 @@ function scan(line: Line, header: Header): boolean {
 }
 
 /** Any other line. It takes a time and a level from the line's first words, if they are a header. */
-export const text: Format = {
+export const text: Format = defineFormat({
   name: 'text',
   firstCharacters: '',
   scan,
@@ -146,4 +146,4 @@ export const text: Format = {
       time: null,
     },
   ],
-};
+});

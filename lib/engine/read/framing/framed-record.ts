@@ -1,9 +1,9 @@
-import type { Redactor } from '../../../base/redact/mark.ts';
+import { MARK, type Redactor } from '../../../base/redact/mark.ts';
 import { redactPart, redactRange } from '../../../base/redact/parts.ts';
 import { redactSecrets } from '../../../base/redact/secrets.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { type LevelRank, UNKNOWN } from '../../../model/level.ts';
-import { Header } from '../formats/format.ts';
+import { type Format, Header } from '../formats/format.ts';
 import { zapJson } from '../formats/json.ts';
 import { klog } from '../formats/klog.ts';
 import { renderDecoded } from '../formats/structured.ts';
@@ -22,6 +22,15 @@ const EXAMINED_BYTES = 64 * 1024;
 const OPENING_BYTES = 1536;
 const LONGEST_NAME = 320;
 const MOST_HARMLESS = 2000;
+const REMEMBERED_BODIES = 1024;
+
+/** What was taken from the records with one body, and by which finder. */
+interface Extracts {
+  hash: number;
+  format: Format;
+  finders: unknown[];
+  found: Extract[];
+}
 export const NO_BYTES = Buffer.alloc(0);
 
 /** A whole record as a range of bytes, decoded only as far as someone asks. */
@@ -39,6 +48,9 @@ export class FramedRecord implements RecordView {
   repeats = 1;
   repeatedSince = Number.NaN;
   private matchedText: string | undefined;
+  private extracts: Extracts | undefined;
+  /** By the low bits of their hash. A newcomer takes a slot over. */
+  private readonly remembered = new Map<number, Extracts>();
   private redactions: Map<string, string> | undefined;
   /** Names come again and again, and one that the log has shown in the open is no secret. Each maps to its copy. */
   private readonly harmless = new Map<string, string>();
@@ -82,6 +94,7 @@ export class FramedRecord implements RecordView {
 
   forgetTexts(): void {
     this.matchedText = undefined;
+    this.extracts = undefined;
     this.redactions = undefined;
   }
 
@@ -101,19 +114,15 @@ export class FramedRecord implements RecordView {
   }
 
   extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found {
+    this.extracts ??= this.earlierExtracts();
+    const { finders, found } = this.extracts;
+    const nth = finders.indexOf(find);
+    if (nth >= 0) return found[nth] as Found;
     const whole = this.plainText();
-    const found = find(whole.length > mostChars ? whole.slice(0, mostChars) : whole);
-    if (typeof found === 'string') return this.redacted(found) as Found;
-    if (typeof found !== 'object') return found;
-    // What was found may be remembered by the finder, so it is not changed.
-    let shown: Record<string, unknown> | undefined;
-    for (const key in found) {
-      const value = found[key];
-      if (typeof value !== 'string') continue;
-      shown ??= { ...found };
-      shown[key] = this.redacted(value);
-    }
-    return (shown as Found) ?? found;
+    const shown = this.redactedIn(find(whole.length > mostChars ? whole.slice(0, mostChars) : whole));
+    finders.push(find);
+    found.push(shown);
+    return shown as Found;
   }
 
   text(): Unredacted {
@@ -134,11 +143,6 @@ export class FramedRecord implements RecordView {
     return new Unredacted(this.bytes.toString('latin1', this.start + callerStart, this.start + callerEnd), this.redact);
   }
 
-  messageKey(): number | undefined {
-    const { messageStart, messageEnd } = this.header;
-    return holds(this.bytes) ? hashOf(this.start + messageStart, this.start + messageEnd) : undefined;
-  }
-
   quote(replaces?: Quote): Quote {
     return this.neighbourhood.quote(this.time, replaces);
   }
@@ -148,14 +152,44 @@ export class FramedRecord implements RecordView {
     return new KeptRecord(this, format, this.bytes.toString('utf8', this.start, this.end), bodyStart, this.redact);
   }
 
+  /** Logs repeat themselves, and a repeat is not worth decoding, searching and redacting again. */
+  private earlierExtracts(): Extracts {
+    const { format, bodyStart } = this.header;
+    const hash = holds(this.bytes) ? hashOf(this.start + bodyStart, this.end) : Number.NaN;
+    const slot = hash & (REMEMBERED_BODIES - 1);
+    const known = this.remembered.get(slot);
+    if (known?.hash === hash && known.format === format) return known;
+    const extracts = { hash, format, finders: [], found: [] };
+    this.remembered.set(slot, extracts);
+    return extracts;
+  }
+
+  private redactedIn(found: Extract): Extract {
+    if (typeof found === 'string') return this.redacted(found);
+    if (typeof found !== 'object') return found;
+    // The finder may remember what it found, so that is not changed.
+    let shown: Record<string, Extract> | undefined;
+    for (const key in found) {
+      const value = found[key];
+      if (typeof value !== 'string') continue;
+      shown ??= { ...found };
+      shown[key] = this.redacted(value);
+    }
+    return (shown as Extract) ?? found;
+  }
+
   private redacted(part: string): string {
     const known = this.harmless.get(part);
     if (known !== undefined) return known;
     // A user's pattern is written for the record as it was logged, and the part may stand only in its text.
     const logged = this.bytes.toString('utf8', this.start, Math.min(this.end, this.start + EXAMINED_BYTES));
     const whole = logged.includes(part) ? logged : this.plainText().slice(0, EXAMINED_BYTES);
+    // What was put together is looked up piece by piece. What the record does not hold cannot be vouched for.
+    const within = (piece: string): string =>
+      whole.includes(piece) ? redactPart(whole, piece, this.redactOnce) : MARK;
+    const redacted = whole.includes(part) ? within(part) : part.replace(/[^/ ]+/g, within);
     // A copy, since a substring would keep its whole record in memory.
-    const shown = Buffer.from(redactPart(whole, part, this.redactOnce)).toString();
+    const shown = Buffer.from(redacted).toString();
     if (this.harmless.size >= MOST_HARMLESS) this.harmless.clear();
     if (shown === part && part.length <= LONGEST_NAME) this.harmless.set(shown, shown);
     return shown;

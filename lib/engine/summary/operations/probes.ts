@@ -1,6 +1,7 @@
 import { goDurationMs } from '../../../base/go-duration.ts';
 import type { Extract, RecordView } from '../../read/record-view.ts';
-import { type Facts, MOST_ENTRIES } from './facts.ts';
+import { firstGroupOf } from '../first-group.ts';
+import type { Facts } from './facts.ts';
 import { readTrace } from './traces.ts';
 
 interface Probe {
@@ -13,13 +14,13 @@ const LONGEST_TEXT = 16_384;
 
 function probe<Found extends Extract>(
   phrase: string,
-  find: (text: string, facts: Facts) => Found | undefined,
+  find: (text: string) => Found | undefined,
   note: (facts: Facts, found: Found, record: RecordView) => void,
 ): Probe {
   return {
     phrase,
     read(record, facts) {
-      const found = record.extract(LONGEST_TEXT, (text) => find(text, facts));
+      const found = record.extract(LONGEST_TEXT, find);
       if (found !== undefined) note(facts, found, record);
     },
   };
@@ -42,14 +43,9 @@ function naming(
   regex: RegExp,
   note: (facts: Facts, name: string, namespace: string | null, time: number) => void,
 ): Probe {
-  function find(text: string, facts: Facts): { name: string; namespace: string | null } | undefined {
+  function find(text: string): { name: string; namespace: string | null } | undefined {
     const [, namespace, name] = regex.exec(text) ?? [];
-    if (name === undefined) return undefined;
-    if (facts.certificateCount < MOST_ENTRIES || facts.certificates.has(name))
-      return { name, namespace: namespace || null };
-    // Redaction is slow, so those that cannot be kept are only counted.
-    facts.unlisted++;
-    return undefined;
+    return name === undefined ? undefined : { name, namespace: namespace || null };
   }
   return probe(phrase, find, (facts, { name, namespace }, { time }) => note(facts, name, namespace, time));
 }
@@ -75,15 +71,6 @@ function apiGroupIn(text: string): string | undefined {
   return group ? `${group}/${version}` : version;
 }
 
-/** The API server announces every group again whenever one changes, and a repeat is not worth decoding. */
-function readApiGroup(record: RecordView, facts: Facts): void {
-  const key = record.messageKey();
-  if (key !== undefined && facts.groupMessages.has(key)) return;
-  const group = record.extract(LONGEST_TEXT, apiGroupIn);
-  const isListed = group !== undefined && facts.addApiGroup(group);
-  if (isListed && key !== undefined && facts.groupMessages.size < MOST_ENTRIES) facts.groupMessages.add(key);
-}
-
 function noteRequest(facts: Facts, name: string, namespace: string | null, time: number): void {
   const certificate = facts.certificate(name, namespace);
   if (!certificate || !Number.isNaN(certificate.requestedAt)) return;
@@ -104,10 +91,10 @@ export const FACT_PROBES: readonly Probe[] = [
   latency('etcd-slow-disk', 'slow fdatasync', /^"slow fdatasync".{0,200}? took="([^"]+)"/),
   latency('etcd-slow-disk', 'sync duration of ', /^"?sync duration of ([^, ]+)/),
 
-  { phrase: 'Adding GroupVersion ', read: readApiGroup },
+  probe('Adding GroupVersion ', apiGroupIn, (facts, group) => facts.addApiGroup(group)),
   probe(
     'allocated clusterIPs',
-    (text) => /^"allocated clusterIPs".{0,100}? service="([^"]{1,320})" clusterIPs=./.exec(text)?.[1],
+    firstGroupOf(/^"allocated clusterIPs".{0,100}? service="([^"]{1,320})" clusterIPs=./),
     (facts, name, record) => {
       const said = record.text();
       if (said.length <= LONGEST_TEXT) facts.addService(name, { said, time: record.time });
