@@ -3,6 +3,7 @@ import packageJson from '../../../package.json' with { type: 'json' };
 import type { Redactor } from '../../base/redact/redactor.ts';
 import { isoOrNull, type Problem, SCHEMA_VERSION } from '../../model/common.ts';
 import type { Verdict } from '../../model/incidents.ts';
+import { WARN } from '../../model/level.ts';
 import type { Result } from '../../model/result.ts';
 import type { FileSummary, Source, Status } from '../../model/summary.ts';
 import type { Detector } from '../diagnose/detector.ts';
@@ -60,7 +61,9 @@ export function documentsOf(run: AnalysisRun, options: AnalyzeOptions): Result {
     records,
     // Only a comparison reads them.
     patterns: options.baseline
-      ? allPatterns.map(({ pattern, exampleOf }) => ({ ...pattern, example: exampleOf() }))
+      ? allPatterns
+          .filter(({ level }) => level >= WARN)
+          .map(({ patternOf, exampleOf }) => ({ ...patternOf(), example: exampleOf() }))
       : [],
     snapshot,
     baseline: options.baseline,

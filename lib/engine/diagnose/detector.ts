@@ -8,7 +8,7 @@ export interface DiagnosisContext {
   /** Whether all input was read and held records. If not, the health is never `healthy`. */
   complete: boolean;
   records: number;
-  /** Every pattern that was counted, with redacted templates. */
+  /** The warning and error patterns, if there is a baseline to compare them with. */
   patterns: readonly Pattern[];
   snapshot: Snapshot;
   baseline: Baseline | undefined;

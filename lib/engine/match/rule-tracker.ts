@@ -68,7 +68,7 @@ export class RuleTracker {
       if (!this.open.makeRoom(key, family, isVital, time, record.repeats)) return true;
       const names = shortNames(captures);
       const opening = {
-        subject: byPattern ? record.template() : subject,
+        subject: byPattern ? record.template().redacted() : subject,
         component: names.component ?? names.container,
         names,
         family,

@@ -62,7 +62,7 @@ export interface RecordView {
   /** The source file or logger that wrote it, if its format names one. */
   caller(): Unredacted | undefined;
   /** The pattern's template: the message with its variables and its secrets masked. */
-  template(): string;
+  template(): Unredacted;
   /** Its text and neighbours are there once the file has ended. A quote that it `replaces` may be used again. */
   quote(replaces?: Quote): Quote;
 }

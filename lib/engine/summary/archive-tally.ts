@@ -27,7 +27,7 @@ interface ComponentTally {
 
 /** Baselines and reports need the patterns, so the last ones lose their examples before any is left out. */
 function listedPatterns(all: readonly RankedPattern[], room: number): Pattern[] {
-  const bare = fitting(all.slice(0, MOST_LISTED_PATTERNS), room, ({ pattern }) => pattern);
+  const bare = fitting(all.slice(0, MOST_LISTED_PATTERNS), room, ({ patternOf }) => patternOf());
   const left = room - Buffer.byteLength(JSON.stringify(bare));
   const examples = fitting(all.slice(0, bare.length), left, ({ exampleOf }) => ({ example: exampleOf() }));
   return bare.map((pattern, index) => ({ ...pattern, ...examples[index] }));

@@ -1,9 +1,10 @@
 import type { Unredacted } from '../../base/redact/unredacted.ts';
 import { compareText, isoOrNull } from '../../model/common.ts';
 import { LEVELS, type LevelRank, levelCountsOf, WARN } from '../../model/level.ts';
-import { countFrom, type Pattern } from '../../model/summary.ts';
+import type { Pattern } from '../../model/summary.ts';
 import { patternIdOf } from '../read/patterns/pattern.ts';
 import type { RecordView, Retime } from '../read/record-view.ts';
+import { WaitingTexts } from './waiting-texts.ts';
 
 /** Past the first cap only warnings and errors get a new pattern, so that chatter cannot crowd them out. */
 const MOST_PATTERNS = 20_000;
@@ -12,9 +13,6 @@ const MOST_PATTERNS_WITH_ERRORS = 30_000;
 const MOST_COUNTS = 100_000;
 const SLOTS = 1 << 16;
 const EXAMPLE_CHARS = 300;
-const LONGEST_KEPT = 512;
-/** Longer samples wait, up to this much text, until their log's end shows whether they are needed. */
-const MOST_WAITING_CHARS = 4_000_000;
 
 interface Count {
   /** By `LevelRank`. */
@@ -25,22 +23,22 @@ interface Count {
   level: LevelRank;
   path: string;
   line: number;
-  /** A short record is kept whole and redacted at the end, since most logs' examples are never shown. */
   text: Unredacted;
 }
 
 interface Entry {
   key: number;
-  template: string;
+  template: Unredacted;
   /** The log that met this pattern last, and its count there, which spares most records a second look-up. */
   log: LogPatterns | undefined;
   inLog: Count | undefined;
   byComponent: Map<string, Count>;
 }
 
-/** An example is redacted only if it is shown. */
+/** A pattern in one component. It is written out, and redacted, only if it is shown. */
 export interface RankedPattern {
-  pattern: Pattern;
+  level: LevelRank;
+  patternOf(): Pattern;
   exampleOf(): Pattern['example'];
 }
 
@@ -49,7 +47,6 @@ export class LogPatterns {
   readonly counts = new Map<Entry, Count>();
   /** Records whose pattern found no room. */
   unlisted = 0;
-  waitingChars = 0;
 
   retime(settle: Retime): void {
     for (const count of this.counts.values()) {
@@ -77,21 +74,38 @@ function isBetterExample({ level, path }: Count, total: Count): boolean {
   return level > total.level || (level === total.level && path < total.path);
 }
 
-function addUp(total: Count, count: Count): void {
-  for (const [level, records] of count.levels.entries()) (total.levels[level] as number) += records;
-  widen(total, count.first, count.last);
-  const { level, path, line, text } = count;
-  if (isBetterExample(count, total)) Object.assign(total, { level, path, line, text });
+interface Ranking {
+  entry: Entry;
+  component: string;
+  count: Count;
+  gravity: number;
+  weight: number;
 }
 
 /** By the gravest level, and by the records at that level: two errors among 5,000 records rank as two errors. */
-function byRank(a: Pattern, b: Pattern): number {
-  const gravity = ({ level }: Pattern): number => Math.max(LEVELS.indexOf(level), WARN - 1);
-  const weight = (pattern: Pattern): number =>
-    gravity(pattern) >= WARN ? countFrom(gravity(pattern) as LevelRank, pattern) : pattern.count;
+function rankingOf(entry: Entry, component: string, count: Count): Ranking {
+  const isTrouble = count.level >= WARN;
+  const weight = sumOf(isTrouble ? count.levels.slice(count.level) : count.levels);
+  return { entry, component, count, gravity: isTrouble ? count.level : 0, weight };
+}
+
+function byRank(a: Ranking, b: Ranking): number {
   return (
-    gravity(b) - gravity(a) || weight(b) - weight(a) || compareText(a.id, b.id) || compareText(a.component, b.component)
+    b.gravity - a.gravity || b.weight - a.weight || a.entry.key - b.entry.key || compareText(a.component, b.component)
   );
+}
+
+function patternOf({ entry, component, count: { levels, level, first, last } }: Ranking): Pattern {
+  return {
+    id: patternIdOf(entry.key),
+    component,
+    template: entry.template.redacted(),
+    level: LEVELS[level],
+    count: sumOf(levels),
+    levels: levelCountsOf(levels),
+    first: isoOrNull(first),
+    last: isoOrNull(last),
+  };
 }
 
 export class PatternTable {
@@ -102,7 +116,7 @@ export class PatternTable {
   private readonly slots = new Uint16Array(SLOTS);
   private openCounts = 0;
   private mergedCounts = 0;
-  private waitingChars = 0;
+  private readonly waiting = new WaitingTexts();
 
   /** Returns whether the pattern is new to the log. */
   count(log: LogPatterns, record: RecordView): boolean {
@@ -116,10 +130,13 @@ export class PatternTable {
     const { level, time } = record;
     if (count) {
       widen(count, time, time);
-      if (level > count.level) Object.assign(count, this.exampleOf(log, record));
+      if (level > count.level) {
+        this.waiting.release(count.text);
+        Object.assign(count, { level, line: record.line, text: this.exampleOf(record) });
+      }
     } else {
-      const { line, text } = this.exampleOf(log, record);
-      count = { levels: [0, 0, 0, 0, 0, 0], first: time, last: time, level, path: '', line, text };
+      const text = this.exampleOf(record);
+      count = { levels: [0, 0, 0, 0, 0, 0], first: time, last: time, level, path: '', line: record.line, text };
       log.counts.set(entry, count);
       this.openCounts++;
     }
@@ -136,50 +153,42 @@ export class PatternTable {
   }
 
   merge(log: LogPatterns, path: string, component: string): void {
-    this.waitingChars -= log.waitingChars;
     this.unlisted += log.unlisted;
     for (const [entry, count] of log.counts) {
       const total = entry.byComponent.get(component);
       count.path = path;
-      if (count.text.length > LONGEST_KEPT && (!total || isBetterExample(count, total)))
-        count.text = count.text.shortened(firstLineOf);
-      if (total) addUp(total, count);
+      if (total) this.addUp(total, count);
       else if (this.mergedCounts++ < MOST_COUNTS) entry.byComponent.set(component, count);
       else this.unlisted += sumOf(count.levels);
       entry.log = undefined;
+      entry.inLog = undefined;
     }
   }
 
   /** The gravest first, then the most frequent. */
   patterns(): RankedPattern[] {
-    const patterns = this.entries.flatMap(({ key, template, byComponent }) =>
-      [...byComponent].map(([component, { levels, level, first, last, path, line, text }]) => ({
-        pattern: {
-          id: patternIdOf(key),
-          component,
-          template,
-          level: LEVELS[level],
-          count: sumOf(levels),
-          levels: levelCountsOf(levels),
-          first: isoOrNull(first),
-          last: isoOrNull(last),
-        },
-        exampleOf: () => ({ path, line, text: firstLineOf(text.redacted()) }),
-      })),
-    );
-    return patterns.sort((a, b) => byRank(a.pattern, b.pattern));
+    return this.entries
+      .flatMap((entry) => [...entry.byComponent].map(([component, count]) => rankingOf(entry, component, count)))
+      .sort(byRank)
+      .map((ranking) => {
+        const { level, path, line, text } = ranking.count;
+        const exampleOf = (): Pattern['example'] => ({ path, line, text: firstLineOf(text.redacted()) });
+        return { level, patternOf: () => patternOf(ranking), exampleOf };
+      });
   }
 
-  private exampleOf(log: LogPatterns, record: RecordView): Pick<Count, 'level' | 'line' | 'text'> {
-    const { level, line } = record;
-    const text = record.opening();
-    if (text.length > LONGEST_KEPT) {
-      if (this.waitingChars + text.length > MOST_WAITING_CHARS)
-        return { level, line, text: text.shortened(firstLineOf) };
-      this.waitingChars += text.length;
-      log.waitingChars += text.length;
-    }
-    return { level, line, text };
+  private addUp(total: Count, count: Count): void {
+    for (let level = 0; level < LEVELS.length; level++)
+      (total.levels[level] as number) += count.levels[level] as number;
+    widen(total, count.first, count.last);
+    const isBetter = isBetterExample(count, total);
+    this.waiting.release(isBetter ? total.text : count.text);
+    const { level, path, line, text } = count;
+    if (isBetter) Object.assign(total, { level, path, line, text });
+  }
+
+  private exampleOf(record: RecordView): Unredacted {
+    return this.waiting.keep(record.opening(), firstLineOf);
   }
 
   private entryOf(record: RecordView): Entry | undefined {
@@ -191,7 +200,8 @@ export class PatternTable {
       slot = (slot + 1) & (SLOTS - 1);
     }
     if (this.entries.length >= (record.level >= WARN ? MOST_PATTERNS_WITH_ERRORS : MOST_PATTERNS)) return undefined;
-    const entry: Entry = { key, template: record.template(), log: undefined, inLog: undefined, byComponent: new Map() };
+    const template = this.waiting.keep(record.template());
+    const entry: Entry = { key, template, log: undefined, inLog: undefined, byComponent: new Map() };
     this.slots[slot] = this.entries.push(entry);
     return entry;
   }

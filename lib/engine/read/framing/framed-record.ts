@@ -1,6 +1,5 @@
 import { MARK, type Redactor } from '../../../base/redact/mark.ts';
-import { redactPart, redactRange } from '../../../base/redact/parts.ts';
-import { redactSecrets } from '../../../base/redact/secrets.ts';
+import { redactPart } from '../../../base/redact/parts.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { type LevelRank, UNKNOWN } from '../../../model/level.ts';
 import { type Format, Header } from '../formats/format.ts';
@@ -9,7 +8,8 @@ import { klog } from '../formats/klog.ts';
 import { renderDecoded } from '../formats/structured.ts';
 import { text } from '../formats/text.ts';
 import { hashOf, holds, quickTextOf } from '../kernel/kernel.ts';
-import { patternKeyOf, templateOf } from '../patterns/pattern.ts';
+import { patternKeyOf } from '../patterns/pattern.ts';
+import { templateOfPart, templateOfRange } from '../patterns/template.ts';
 import type { Extract, Quote, RecordView } from '../record-view.ts';
 import { AnnouncedSecrets } from './announced-secrets.ts';
 import { KeptRecord } from './kept-record.ts';
@@ -47,6 +47,7 @@ export class FramedRecord implements RecordView {
   patternKey = Number.NaN;
   repeats = 1;
   repeatedSince = Number.NaN;
+  private loggedText: string | undefined;
   private matchedText: string | undefined;
   private extracts: Extracts | undefined;
   /** By the low bits of their hash. A newcomer takes a slot over. */
@@ -93,24 +94,21 @@ export class FramedRecord implements RecordView {
   }
 
   forgetTexts(): void {
+    this.loggedText = undefined;
     this.matchedText = undefined;
     this.extracts = undefined;
     this.redactions = undefined;
   }
 
-  template(): string {
+  template(): Unredacted {
     const { bytes, start } = this;
     const { patternBytes, messageStart, messageEnd } = this.header;
-    // A pattern is the same with redaction off, as fingerprints are made of it.
-    const redact: Redactor = this.redact === redactSecrets ? redactSecrets : (raw) => this.redact(redactSecrets(raw));
-    const whole = this.firstBytes(patternBytes ? EXAMINED_BYTES : messageStart + OPENING_BYTES);
-    const before = bytes.toString('utf8', start, start + messageStart).length;
-    const length = bytes.toString('utf8', start + messageStart, start + messageEnd).length;
-    const message = patternBytes
-      ? redactPart(whole, patternBytes.toString(), redact)
-      : redactRange(whole, before, before + length, redact);
-    // Once more, for what shows only when escapes are undone.
-    return redact(templateOf(message));
+    const opening = this.firstBytes(patternBytes ? EXAMINED_BYTES : messageStart + OPENING_BYTES);
+    if (patternBytes) return templateOfPart(opening, patternBytes.toString(), this.redact);
+    const isAscii = opening.length === this.end - start;
+    const from = isAscii ? messageStart : bytes.toString('utf8', start, start + messageStart).length;
+    const to = isAscii ? messageEnd : from + bytes.toString('utf8', start + messageStart, start + messageEnd).length;
+    return templateOfRange(opening, from, to, this.redact);
   }
 
   extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found {
@@ -130,7 +128,7 @@ export class FramedRecord implements RecordView {
   }
 
   logged(): Unredacted {
-    return this.concealed(this.bytes.toString('utf8', this.start, this.end));
+    return this.concealed(this.wholeText());
   }
 
   opening(): Unredacted {
@@ -149,7 +147,7 @@ export class FramedRecord implements RecordView {
 
   keep(): KeptRecord {
     const { format, bodyStart } = this.header;
-    return new KeptRecord(this, format, this.bytes.toString('utf8', this.start, this.end), bodyStart, this.redact);
+    return new KeptRecord(this, format, this.wholeText(), bodyStart, this.redact);
   }
 
   /** Logs repeat themselves, and a repeat is not worth decoding, searching and redacting again. */
@@ -182,7 +180,7 @@ export class FramedRecord implements RecordView {
     const known = this.harmless.get(part);
     if (known !== undefined) return known;
     // A user's pattern is written for the record as it was logged, and the part may stand only in its text.
-    const logged = this.bytes.toString('utf8', this.start, Math.min(this.end, this.start + EXAMINED_BYTES));
+    const logged = this.wholeText().slice(0, EXAMINED_BYTES);
     const whole = logged.includes(part) ? logged : this.plainText().slice(0, EXAMINED_BYTES);
     // What was put together is looked up piece by piece. What the record does not hold cannot be vouched for.
     const within = (piece: string): string =>
@@ -209,7 +207,12 @@ export class FramedRecord implements RecordView {
   private firstBytes(length: number): string {
     const { bytes, start, end } = this;
     const isWhole = end - start <= length || bytes.subarray(start, end).includes('Secret');
-    return bytes.toString('utf8', start, isWhole ? end : start + length);
+    return isWhole ? this.wholeText() : bytes.toString('utf8', start, start + length);
+  }
+
+  private wholeText(): string {
+    this.loggedText ??= this.bytes.toString('utf8', this.start, this.end);
+    return this.loggedText;
   }
 
   /** The text, for a usual record in the kernel's chunk. */

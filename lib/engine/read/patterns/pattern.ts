@@ -30,8 +30,7 @@ export function patternKeyOf(bytes: Buffer, start: number, end: number): number 
 }
 
 /**
- * The message with `<*>` for its variables and its secrets. It must be redacted already: masking takes away the names
- * by which secrets are known, and leaves those that are spelt like words.
+ * The message with `<*>` for its variables and its secrets. It must be redacted already.
  */
 export function templateOf(redacted: string): string {
   const bytes = Buffer.from(redacted.replaceAll(MARK, '0'));
