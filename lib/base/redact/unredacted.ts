@@ -1,5 +1,7 @@
 import type { Redactor } from './mark.ts';
 
+type Shorten = (redacted: string) => string;
+
 /**
  * Log text that is kept before it is known to be needed. Its characters come out only through the redactor, so
  * redaction can wait for the little that is shown, and cannot be forgotten.
@@ -7,11 +9,13 @@ import type { Redactor } from './mark.ts';
 export class Unredacted {
   readonly #text: string;
   readonly #redact: Redactor;
+  readonly #shorten: Shorten;
   #redacted: string | undefined;
 
-  constructor(text: string, redact: Redactor) {
+  constructor(text: string, redact: Redactor, shorten: Shorten = unchanged) {
     this.#text = text;
     this.#redact = redact;
+    this.#shorten = shorten;
   }
 
   get length(): number {
@@ -24,13 +28,13 @@ export class Unredacted {
   }
 
   redacted(): string {
-    this.#redacted ??= this.#redact(this.#text);
+    this.#redacted ??= this.#shorten(this.#redact(this.#text));
     return this.#redacted;
   }
 
-  /** Redacts first: a cut could take away what a secret is known by, such as the `@` after a URL's password. */
-  shortened(shorten: (redacted: string) => string): Unredacted {
-    return alreadyRedacted(shorten(this.redacted()));
+  /** The cut comes after the redaction: it could take away what a secret is known by, such as the `@` after a URL's password. */
+  shortened(shorten: Shorten): Unredacted {
+    return new Unredacted(this.#text, this.#redact, shorten);
   }
 
   toString(): string {

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/group-by.ts';
 import type { Redactor } from '../../base/redact/mark.ts';
+import { WaitingTexts } from '../../base/redact/waiting-texts.ts';
 import { INFO, WARN } from '../../model/level.ts';
 import type { ClusterEvent } from '../cluster/objects.ts';
 import { defineFormat } from '../read/formats/format.ts';
@@ -15,10 +16,10 @@ const EVENT = defineFormat({ ...klog, name: 'event' });
 function fieldsOf({ reason, about }: ClusterEvent): string {
   const { kind, namespace, name, container } = about;
   const key = kind === 'Pod' ? 'pod' : kind === 'Node' ? 'node' : 'object';
-  const fields = { reason, kind, [key]: namespace ? `${namespace}/${name}` : name, containerName: container };
-  return Object.entries(fields)
-    .map(([field, value]) => (value ? ` ${field}=${JSON.stringify(value)}` : ''))
-    .join('');
+  const field = (label: string, value: string | undefined): string =>
+    value ? ` ${label}=${JSON.stringify(value)}` : '';
+  const object = field(key, namespace ? `${namespace}/${name}` : name);
+  return field('reason', reason) + field('kind', kind) + object + field('containerName', container);
 }
 
 function fill(record: FramedRecord, event: ClusterEvent): void {
@@ -52,10 +53,11 @@ export function replayEvents(
   redact: Redactor,
   openLog: (path: string, section: Section) => LogSink,
 ): void {
+  const longTexts = new WaitingTexts();
   for (const group of groupBy(events, ({ source, from, node }) => `${source.path}\n${from}\n${node}`).values()) {
     const { source, last } = group[0];
     const log = openLog(source.path, sectionOfEvent(group[0]));
-    const neighbourhood = new Neighbourhood(redact);
+    const neighbourhood = new Neighbourhood(redact, longTexts);
     const record = new FramedRecord(redact, neighbourhood);
     for (const event of group) {
       fill(record, event);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from '../../base/errors.ts';
 import { type Redactor, redactSecrets } from '../../base/redact/redactor.ts';
+import { WaitingTexts } from '../../base/redact/waiting-texts.ts';
 import { type Limits, limitsSchema } from '../../model/limits.ts';
 import type { ReaderSettings } from '../read/framing/log-sink.ts';
 import { FIRST_YEAR, LAST_YEAR } from '../read/time/stamp.ts';
@@ -39,6 +40,7 @@ export function settingsOf(options: AnalyzeOptions): Settings {
       zone: timezone === undefined ? undefined : zoneOf(timezone),
       maxRecordBytes: limits.maxRecordBytes,
       redact,
+      longTexts: new WaitingTexts(),
     },
     redact,
   };

@@ -122,7 +122,7 @@ function kindOfHead(head: string, path: string, isStateText: (head: string) => b
   if (isLogText(firstLine)) return LOG;
   const kind = firstKind(CONFIDENTIAL, text);
   if (kind) return kind;
-  if (apiYamlIn(firstLine) === 0) return STATE;
+  if (apiYamlIn(/^(?:---\r?\n)?(.*)/.exec(text)?.[1] ?? '') === 0) return STATE;
 
   const lines = linesOf(text);
   const firstLogLine = lines.find(isLogText);

@@ -12,6 +12,8 @@ export interface PathPlacement extends Placement {
 interface Layout {
   /** Matches the path's end. Its named groups are a placement's fields; `previous` counts when it matches at all. */
   pattern: RegExp;
+  /** What every such path holds, which is far quicker to look for. */
+  landmark: string;
   mayHaveTwin?: boolean;
 }
 
@@ -32,10 +34,17 @@ const PARTS: Readonly<Record<string, string>> = {
   any: '[^/]{1,255}',
 };
 
+/** The longest plain text outside the template's groups, classes, parts and escapes. */
+function landmarkOf(template: string): string {
+  let outside = template.replace(/\\k<\w+>|\\.|\[[^\]]*\]|\{[^}]*\}/g, ' ');
+  while (outside.includes('(')) outside = outside.replace(/\([^()]*\)/g, ' ');
+  return outside.split(/.?[?*]|[ +]/).reduce((longest, text) => (text.length > longest.length ? text : longest));
+}
+
 /** A layout from a regular expression in which `{part}` stands for one of `PARTS`, and a dot for a dot. */
 function layout(template: string, mayHaveTwin?: boolean): Layout {
   const source = template.replaceAll('.', '\\.').replace(/\{([a-z]+)\}/gi, (_, part: string) => PARTS[part] ?? '');
-  return { pattern: new RegExp(`(?:^|/)${source}$`), mayHaveTwin };
+  return { pattern: new RegExp(`(?:^|/)${source}$`), landmark: landmarkOf(template), mayHaveTwin };
 }
 
 const POD_FOLDER = '{namespace}_{pod}_{uid}/{container}/(?<restart>\\d{1,9}).log';
@@ -137,8 +146,8 @@ export function placementOf(path: string): PathPlacement {
 
 function placementByLayout(original: string): PathPlacement {
   const placement: PathPlacement = {};
-  for (const { pattern, mayHaveTwin } of LAYOUTS) {
-    const groups = pattern.exec(original)?.groups;
+  for (const { pattern, landmark, mayHaveTwin } of LAYOUTS) {
+    const groups = original.includes(landmark) && pattern.exec(original)?.groups;
     if (!groups) continue;
     for (const field of ['namespace', 'pod', 'container', 'node'] as const) {
       if (groups[field]) placement[field] = groups[field];

@@ -1,10 +1,10 @@
 import type { Unredacted } from '../../base/redact/unredacted.ts';
+import { WaitingTexts } from '../../base/redact/waiting-texts.ts';
 import { compareText, isoOrNull } from '../../model/common.ts';
 import { LEVELS, type LevelRank, levelCountsOf, WARN } from '../../model/level.ts';
 import type { Pattern } from '../../model/summary.ts';
 import { patternIdOf } from '../read/patterns/pattern.ts';
 import type { RecordView, Retime } from '../read/record-view.ts';
-import { WaitingTexts } from './waiting-texts.ts';
 
 /** Past the first cap only warnings and errors get a new pattern, so that chatter cannot crowd them out. */
 const MOST_PATTERNS = 20_000;
@@ -172,7 +172,7 @@ export class PatternTable {
       .sort(byRank)
       .map((ranking) => {
         const { level, path, line, text } = ranking.count;
-        const exampleOf = (): Pattern['example'] => ({ path, line, text: firstLineOf(text.redacted()) });
+        const exampleOf = (): Pattern['example'] => ({ path, line, text: text.redacted() });
         return { level, patternOf: () => patternOf(ranking), exampleOf };
       });
   }
@@ -188,7 +188,7 @@ export class PatternTable {
   }
 
   private exampleOf(record: RecordView): Unredacted {
-    return this.waiting.keep(record.opening(), firstLineOf);
+    return this.waiting.keep(record.opening().shortened(firstLineOf));
   }
 
   private entryOf(record: RecordView): Entry | undefined {

@@ -33,10 +33,14 @@ export function mergeEpisodes(episodes: readonly LoggedEpisode[], places: Places
 /** The same records under two paths, as when a collector saves a log twice, are one witness. */
 function withoutCopies(episodes: readonly LoggedEpisode[]): LoggedEpisode[] {
   const alike = groupBy(episodes, ({ episode: { rule, first, end, events, echoes } }) =>
-    [rule.spec.id, first.time, end, events, echoes, first.text].join('\0'),
+    [rule.spec.id, first.time, end, events, echoes, first.text.length].join('\0'),
   );
-  const isCopy = ({ log }: LoggedEpisode, { log: other }: LoggedEpisode): boolean =>
-    log !== other && agree(log.pod, other.pod) && agree(log.namespace, other.namespace) && agree(log.node, other.node);
+  const isCopy = ({ log, episode }: LoggedEpisode, { log: other, episode: { first } }: LoggedEpisode): boolean =>
+    log !== other &&
+    agree(log.pod, other.pod) &&
+    agree(log.namespace, other.namespace) &&
+    agree(log.node, other.node) &&
+    episode.first.text.redacted() === first.text.redacted();
   const copies = new Set(
     [...alike.values()].flatMap((same) => {
       const [original = same[0], ...rest] = same.toSorted((a, b) => Number(!a.log.pod) - Number(!b.log.pod));

@@ -48,11 +48,14 @@ export class Line {
     return true;
   }
 
-  /** One that outlives the chunk, and the next line. */
+  /** One that outlives the next line. */
   copy(): Line {
-    const { bytes, start, end, number, offset, cut, hiddenTime } = this;
-    const copy = Object.assign(new Line(), { number, offset, cut, hiddenTime });
-    copy.view(Buffer.from(bytes.subarray(start, end)), 0, end - start);
+    const copy = new Line();
+    copy.view(this.bytes, this.start, this.end);
+    copy.number = this.number;
+    copy.offset = this.offset;
+    copy.cut = this.cut;
+    copy.hiddenTime = this.hiddenTime;
     return copy;
   }
 

@@ -40,6 +40,8 @@ const ARRAY_START = /^\[ ?\{"([\w@]{1,32})":/;
 const STARTS_WITH_KLOG = new RegExp(`^${KLOG_HEADER}`);
 /** Every boundary in a klog line has one of these. Most lines have none, and this is quicker than counting. */
 const SIGN_OF_LINE = /:\d\d\.\d{6} |Trace\[|\{"(?:level|ts)"|panic: /;
+/** Any other kind needs three lines, and most files' first line is too short for the question to be worth asking. */
+const TWO_BOUNDARIES = /[ }][^ }]*[ }]/;
 const PROBED_BYTES = 256 * 1024;
 
 /** Where the line after the one that begins at `from` begins; -1 if the text ends first. */
@@ -108,6 +110,7 @@ export function boundaryOf(bytes: Buffer, start: number, end: number, isSuspect:
 
   if (text.startsWith('{')) return nextBoundary(KUBERNETES, text, 0, '{') >= 0 ? KUBERNETES : undefined;
   if (isKlog) return klogBoundaryOf(text);
+  if (!TWO_BOUNDARIES.test(text)) return undefined;
   const counts = KINDS.map((regex) => countLines(regex, text));
   const most = Math.max(...counts);
   const bareTimes = STARTS_WITH_TIME.test(text) ? countLines(BARE_TIME, text) : 0;

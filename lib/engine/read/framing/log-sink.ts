@@ -1,4 +1,5 @@
 import type { Redactor } from '../../../base/redact/mark.ts';
+import type { WaitingTexts } from '../../../base/redact/waiting-texts.ts';
 import type { Placement } from '../../../model/summary.ts';
 import type { Line } from '../formats/line.ts';
 import type { Retime } from '../record-view.ts';
@@ -58,4 +59,6 @@ export type ReadingPlan = { skipReason: string } | { beginsAsLog: boolean; state
 export interface ReaderSettings extends ClockSettings {
   maxRecordBytes: number;
   redact: Redactor;
+  /** The room for long quotes, which all files share. */
+  longTexts: WaitingTexts;
 }

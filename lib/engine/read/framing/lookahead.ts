@@ -93,7 +93,8 @@ export class Lookahead implements LineSink {
 
   private hold(line: Line): void {
     const copy = line.copy();
-    this.bytes += line.end - line.start;
+    // A line keeps its whole chunk in memory.
+    if (line.bytes !== this.held.at(-1)?.line.bytes) this.bytes += line.bytes.length;
     const wanted = this.examine(line);
     this.held.push({ line: copy, hasTime: this.wrapping.stamp.kind !== NO_TIME });
     if (this.held.length < (this.isNewestFirst ? MOST_LINES : wanted) && this.bytes < MOST_BYTES) return;

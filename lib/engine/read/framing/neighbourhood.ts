@@ -1,6 +1,7 @@
 import { abridged } from '../../../base/abridge.ts';
 import type { Redactor } from '../../../base/redact/mark.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
+import { WaitingTexts } from '../../../base/redact/waiting-texts.ts';
 import type { Format } from '../formats/format.ts';
 import type { Neighbour, Quote, Surroundings } from '../record-view.ts';
 
@@ -9,10 +10,10 @@ const EACH_SIDE = 3;
 const BATCH_RECORDS = 2048;
 const BATCH_BYTES = 512 * 1024;
 
-const QUOTE_CHARS = 4096;
-/** Up to here a neighbour is kept whole, which puts off redacting it until it proves to be evidence. */
+const LONGEST_QUOTE = 4096;
 const LONGEST_NEIGHBOUR = 2048;
-const KEPT_OF_LONGER = 600;
+const shortQuote = (redacted: string): string => abridged(redacted, LONGEST_QUOTE);
+const shortNeighbour = (redacted: string): string => abridged(redacted, 600);
 
 // A record's cells.
 const SOURCE = 0;
@@ -46,7 +47,10 @@ export class Neighbourhood {
   private batchOffset = 0;
   private waiting: WaitingQuote[] = [];
 
-  constructor(private readonly redact: Redactor) {}
+  constructor(
+    private readonly redact: Redactor,
+    private readonly longTexts = new WaitingTexts(),
+  ) {}
 
   /** The record's bytes must never change. */
   enter(bytes: Buffer, start: number, end: number, line: number, offset: number, format: Format): void {
@@ -101,7 +105,7 @@ export class Neighbourhood {
     for (const quote of this.waiting) {
       if (quote.nth >= limit) stillWaiting.push(quote);
       else {
-        quote.text = this.textOf(quote.nth, QUOTE_CHARS, QUOTE_CHARS);
+        quote.text = this.textOf(quote.nth, LONGEST_QUOTE, shortQuote);
         quote.near = this.surroundingsOf(quote, neighbours);
       }
     }
@@ -115,7 +119,7 @@ export class Neighbourhood {
       if ((other - nth) * (this.cell(other, OFFSET) - offset) <= 0) continue;
       const neighbour = known.get(other) ?? {
         line: this.cell(other, LINE),
-        text: this.textOf(other, LONGEST_NEIGHBOUR, KEPT_OF_LONGER),
+        text: this.textOf(other, LONGEST_NEIGHBOUR, shortNeighbour),
       };
       known.set(other, neighbour);
       (other < nth ? near.before : near.after).push(neighbour);
@@ -123,11 +127,11 @@ export class Neighbourhood {
     return near;
   }
 
-  private textOf(nth: number, longest: number, keptOfLonger: number): Unredacted {
+  private textOf(nth: number, longest: number, shorten: (redacted: string) => string): Unredacted {
     const bytes = this.sources[this.cell(nth, SOURCE)] as Buffer;
     const logged = bytes.toString('utf8', this.cell(nth, START), this.cell(nth, END));
     const text = new Unredacted(this.formats[nth]?.conceal?.(logged) ?? logged, this.redact);
-    return text.length > longest ? text.shortened((redacted) => abridged(redacted, keptOfLonger)) : text;
+    return text.length > longest ? this.longTexts.keep(text.shortened(shorten)) : text;
   }
 
   private cell(nth: number, column: number): number {

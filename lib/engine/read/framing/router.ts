@@ -174,7 +174,7 @@ export class Router implements LineSink {
   }
 
   private open(section: Section | undefined): Assembler {
-    this.neighbourhood ??= new Neighbourhood(this.settings.redact);
+    this.neighbourhood ??= new Neighbourhood(this.settings.redact, this.settings.longTexts);
     const { clues } = this;
     const offset = new LocalOffset(clues.wrapperOffsetOn(section?.node), section ? notShown() : clues.mainOffset);
     const log = new Assembler(this.sink.openLog(section), this.settings, this.passedOver, this.neighbourhood, offset);
