@@ -21,10 +21,6 @@ function shortNames(captures: Captures): Captures {
   return capturesOf((group) => (group === 'took' ? undefined : captures[group]?.slice(0, MOST_SUBJECT_CHARS)));
 }
 
-function hostsIn(text: string): string {
-  return text.match(/(?<=\/\/)[\w-]+|(?<=")[\w-]+(?=")/g)?.join(' ') ?? '';
-}
-
 /** Folds one rule's matches in one log into episodes. */
 export class RuleTracker {
   /** Records whose recovery came within the rule's `unresolvedAfter`. */
@@ -157,8 +153,10 @@ export class RuleTracker {
 
   private creationMentionedBy(record: RecordView): number {
     if (this.creations.length === 0) return Number.NaN;
-    const hosts = record.extract(MATCHED_CHARS, hostsIn).split(' ');
-    const times = this.creations.filter(({ name }) => hosts.includes(name)).map(({ time }) => time);
-    return times.length > 0 ? Math.max(...times) : Number.NaN;
+    return record.extract(MATCHED_CHARS, (text) => {
+      const hosts = new Set(text.match(/(?<=\/\/)[\w-]+|(?<=")[\w-]+(?=")/g));
+      const times = this.creations.filter(({ name }) => hosts.has(name)).map(({ time }) => time);
+      return times.length > 0 ? Math.max(...times) : Number.NaN;
+    });
   }
 }

@@ -50,7 +50,6 @@ export interface RecordView {
    * Takes something from the start of the record's text. Its strings come back redacted as they are within the whole
    * record, since a secret is known by its surroundings. The text is the message and its fields in one shape for every
    * format: `"message" key="value" count=3`, with escapes undone and no header. With no fields it may lack the quotes.
-   * `find` must depend on the text alone, for its answer may serve the record's repeats.
    */
   extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found;
   /** That text, to be read later or never. */
@@ -63,6 +62,8 @@ export interface RecordView {
   caller(): Unredacted | undefined;
   /** The pattern's template: the message with its variables and its secrets masked. */
   template(): Unredacted;
+  /** A 53-bit hash of the message as it is, with nothing masked. Undefined where that would not be quick. */
+  messageKey(): number | undefined;
   /** Its text and neighbours are there once the file has ended. A quote that it `replaces` may be used again. */
   quote(replaces?: Quote): Quote;
 }

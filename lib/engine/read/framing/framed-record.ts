@@ -2,7 +2,7 @@ import { MARK, type Redactor } from '../../../base/redact/mark.ts';
 import { redactPart } from '../../../base/redact/parts.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { type LevelRank, UNKNOWN } from '../../../model/level.ts';
-import { type Format, Header } from '../formats/format.ts';
+import { Header } from '../formats/format.ts';
 import { zapJson } from '../formats/json.ts';
 import { klog } from '../formats/klog.ts';
 import { renderDecoded } from '../formats/structured.ts';
@@ -22,15 +22,7 @@ const EXAMINED_BYTES = 64 * 1024;
 const OPENING_BYTES = 1536;
 const LONGEST_NAME = 320;
 const MOST_HARMLESS = 2000;
-const REMEMBERED_BODIES = 1024;
 
-/** What was taken from the records with one body, and by which finder. */
-interface Extracts {
-  hash: number;
-  format: Format;
-  finders: unknown[];
-  found: Extract[];
-}
 export const NO_BYTES = Buffer.alloc(0);
 
 /** A whole record as a range of bytes, decoded only as far as someone asks. */
@@ -49,9 +41,6 @@ export class FramedRecord implements RecordView {
   repeatedSince = Number.NaN;
   private loggedText: string | undefined;
   private matchedText: string | undefined;
-  private extracts: Extracts | undefined;
-  /** By the low bits of their hash. A newcomer takes a slot over. */
-  private readonly remembered = new Map<number, Extracts>();
   private redactions: Map<string, string> | undefined;
   /** Names come again and again, and one that the log has shown in the open is no secret. Each maps to its copy. */
   private readonly harmless = new Map<string, string>();
@@ -96,7 +85,6 @@ export class FramedRecord implements RecordView {
   forgetTexts(): void {
     this.loggedText = undefined;
     this.matchedText = undefined;
-    this.extracts = undefined;
     this.redactions = undefined;
   }
 
@@ -112,15 +100,13 @@ export class FramedRecord implements RecordView {
   }
 
   extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found {
-    this.extracts ??= this.earlierExtracts();
-    const { finders, found } = this.extracts;
-    const nth = finders.indexOf(find);
-    if (nth >= 0) return found[nth] as Found;
     const whole = this.plainText();
-    const shown = this.redactedIn(find(whole.length > mostChars ? whole.slice(0, mostChars) : whole));
-    finders.push(find);
-    found.push(shown);
-    return shown as Found;
+    return this.redactedIn(find(whole.length > mostChars ? whole.slice(0, mostChars) : whole)) as Found;
+  }
+
+  messageKey(): number | undefined {
+    const { messageStart, messageEnd } = this.header;
+    return holds(this.bytes) ? hashOf(this.start + messageStart, this.start + messageEnd) : undefined;
   }
 
   text(): Unredacted {
@@ -148,18 +134,6 @@ export class FramedRecord implements RecordView {
   keep(): KeptRecord {
     const { format, bodyStart } = this.header;
     return new KeptRecord(this, format, this.wholeText(), bodyStart, this.redact);
-  }
-
-  /** Logs repeat themselves, and a repeat is not worth decoding, searching and redacting again. */
-  private earlierExtracts(): Extracts {
-    const { format, bodyStart } = this.header;
-    const hash = holds(this.bytes) ? hashOf(this.start + bodyStart, this.end) : Number.NaN;
-    const slot = hash & (REMEMBERED_BODIES - 1);
-    const known = this.remembered.get(slot);
-    if (known?.hash === hash && known.format === format) return known;
-    const extracts = { hash, format, finders: [], found: [] };
-    this.remembered.set(slot, extracts);
-    return extracts;
   }
 
   private redactedIn(found: Extract): Extract {

@@ -32,6 +32,8 @@ export class Facts {
   tracedMs = 0;
   tracedEtcdMs = 0;
   readonly apiGroups = new Set<string>();
+  /** The keys of the messages that named them. */
+  readonly groupMessages = new Set<number>();
   readonly services = new Map<string, ServiceFact>();
   /** By name, since cert-manager's older messages leave out the namespace. */
   readonly certificates = new Map<string, CertificateFact[]>();
@@ -61,10 +63,12 @@ export class Facts {
     this.slowest.sort(bySlowness).splice(MOST_SLOW_REQUESTS);
   }
 
-  addApiGroup(group: string): void {
-    if (this.apiGroups.has(group)) return;
+  /** Returns whether there was room. */
+  addApiGroup(group: string): boolean {
     if (this.apiGroups.size < MOST_ENTRIES) this.apiGroups.add(group);
-    else this.unlisted++;
+    const isListed = this.apiGroups.has(group);
+    if (!isListed) this.unlisted++;
+    return isListed;
   }
 
   /** The latest allocation counts. */
