@@ -7,7 +7,8 @@ const KIB = 1024;
 const INPUT_PIECE = 256 * KIB;
 /** Damage can cost a whole piece, and a larger one is no quicker. */
 const OUTPUT_PIECE = 512 * KIB;
-const PIECES_AHEAD = 8;
+/** With more, pieces wait long enough to reach V8's old generation, which frees them late. */
+const PIECES_AHEAD = 2;
 /** Below these sizes, the trip to zlib's thread costs more than it saves. */
 export const SMALL_INPUT = 64 * KIB;
 const SMALL_OUTPUT = 1024 * KIB;
