@@ -107,6 +107,16 @@ it('keeps the engine from the clock, the environment and the network', () => {
   expect(engine.filter((path) => impure.test(readFileSync(join(projectRoot, path), 'utf8')))).toEqual([]);
 });
 
+it("shows a record's bytes only to the reader, and to the pipeline that looks for phrases in them", () => {
+  const outside = [...GRAPH.keys()].filter((path) => !path.startsWith('lib/engine/read/'));
+  const framed = outside.filter((path) => GRAPH.get(path).includes('lib/engine/read/framing/framed-record.ts'));
+  expect(framed.filter((path) => !/^lib\/engine\/(?:analyze|search)\//.test(path))).toEqual([]);
+  expect(framed.filter((path) => /\.bytes\b/.test(readFileSync(join(projectRoot, path), 'utf8'))).sort()).toEqual([
+    'lib/engine/analyze/event-records.ts',
+    'lib/engine/analyze/log-analysis.ts',
+  ]);
+});
+
 it('would notice either fault in an import of a type', () => {
   const graph = graphOf({
     'lib/base/a.ts': "import type { B } from '../engine/match/b.ts';",

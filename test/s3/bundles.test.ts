@@ -1,4 +1,5 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { DeleteObjectCommand, PutBucketVersioningCommand } from '@aws-sdk/client-s3';
@@ -22,11 +23,12 @@ beforeAll(async () => {
 });
 afterAll(() => cloud?.stop());
 
+const cli = () => join(app.stack.folder, 'dist/cli/inquest.mjs');
+
 /** The built CLI, with an operator's own credentials. */
 async function inquest(...args) {
   const env = { ...cloud.minio.env, UPLOAD_BUCKET: app.uploads.name, RESULTS_BUCKET: app.results.name };
-  const cli = join(app.stack.folder, 'dist/cli/inquest.mjs');
-  return (await promisify(execFile)(process.execPath, [cli, ...args], { env })).stdout;
+  return (await promisify(execFile)(process.execPath, [cli(), ...args], { env })).stdout;
 }
 
 const statusOf = (key) => app.getJson(`/v1/uploads/status?key=${encodeURIComponent(key)}`);
@@ -99,6 +101,18 @@ describe('from upload to report', () => {
     }
     const { levels } = await app.getJson(archive);
     expect(errors).toBe(levels.error + levels.fatal);
+  });
+
+  it("shows it on an operator's laptop, log view included", async () => {
+    const buckets = ['--results-bucket', app.results.name, '--upload-bucket', app.uploads.name];
+    const server = spawn(process.execPath, [cli(), 'serve', '--port', '0', ...buckets], { env: cloud.minio.env });
+    try {
+      const [said] = await Promise.race([once(server.stdout, 'data'), once(server.stderr, 'data')]);
+      const logs = new URL(`/archives/${failure.id}/logs?q=fdatasync`, /http:\S+/.exec(said)?.[0]);
+      expect(await (await fetch(logs)).text()).toContain('slow fdatasync');
+    } finally {
+      server.kill();
+    }
   });
 });
 

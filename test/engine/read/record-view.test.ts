@@ -1,0 +1,109 @@
+import { inspect } from 'node:util';
+import fc from 'fast-check';
+import { describe, expect, it, vi } from 'vitest';
+import { redactSecrets } from '../../../lib/base/redact/secrets.ts';
+import { Unredacted } from '../../../lib/base/redact/unredacted.ts';
+import { WaitingTexts } from '../../../lib/base/redact/waiting-texts.ts';
+import { FileReader } from '../../../lib/engine/read/framing/file-reader.ts';
+
+/** Reads a synthetic log in chunks, and gives each record's view to `take`. */
+function read(log, take, chunkBytes = 100_000) {
+  const sink = { openLog: () => ({ record: take, retime() {}, end() {} }), end() {} };
+  const settings = { maxRecordBytes: 65_536, redact: redactSecrets, longTexts: new WaitingTexts() };
+  const reader = new FileReader(sink, settings, () => ({ beginsAsLog: true, state: undefined }));
+  const bytes = Buffer.from(log);
+  for (let at = 0; at < bytes.length; at += chunkBytes) reader.write(bytes.subarray(at, at + chunkBytes));
+  reader.end();
+}
+
+const klog = (message) => `E0304 10:00:00.000000       1 login.go:7] ${message}`;
+
+describe('the door', () => {
+  const RECORDS = [
+    klog('"Login failed" user="ann" password="swordfish"'),
+    '{"level":"error","ts":"2026-03-04T10:00:00Z","msg":"Login failed","user":"ann","password":"swordfish"}',
+    'time="2026-03-04T10:00:00Z" level=error msg="Login failed" user=ann password=swordfish',
+    `2026-03-04 10:00:00 ERROR Login failed ${'again and '.repeat(600)}user=ann password=swordfish`,
+  ];
+  const word = (key, text) => new RegExp(`${key}="?(\\w+)`).exec(text)[1];
+
+  it.each(RECORDS)('lets no secret out, however it is asked (%#)', (line) => {
+    const taken = [];
+    read(`${line}\n${line}\n`, (record) => {
+      const kept = record.keep();
+      taken.push(
+        record.extract(9000, (text) => text),
+        record.extract(9000, (text) => word('password', text)),
+        record.extract(9000, (text) => ({ subject: word('password', text) })),
+        record.extract(9000, (text) => `${word('user', text)}/${word('password', text)}`),
+        record.extract(9000, (text) => word('password', text).toUpperCase()),
+        record.text(),
+        record.logged(),
+        record.opening(),
+        record.template(),
+        record.quote(),
+        kept,
+        kept.decoded(),
+      );
+    });
+    const outputs = [taken.join(), JSON.stringify(taken), inspect(taken, { depth: 9, showHidden: true })];
+    expect(outputs[1]).toContain('Login failed');
+    expect(outputs[1]).toContain('ann/[REDACTED]');
+    for (const output of outputs) expect(output).not.toMatch(/swordfish/i);
+  });
+
+  it('redacts before it cuts', () => {
+    const text = new Unredacted('postgres://ann:swordfish@db.example.com', redactSecrets);
+    expect(text.shortened((redacted) => redacted.slice(0, 20)).redacted()).toBe('postgres://ann:[REDA');
+  });
+
+  it('puts off redacting long texts only while there is room', () => {
+    const redact = vi.fn((text) => text);
+    const waiting = new WaitingTexts();
+    const long = () => new Unredacted('x'.repeat(2_500_000), redact).shortened((text) => text.slice(0, 5));
+    const kept = [long(), long(), long()].map((text) => waiting.keep(text));
+    expect([redact.mock.calls.length, kept.map(({ length }) => length)]).toEqual([1, [2_500_000, 2_500_000, 5]]);
+    waiting.release(kept[0]);
+    expect(waiting.keep(long()).length).toBe(2_500_000);
+    expect(kept.map(String)).toEqual(['xxxxx', 'xxxxx', 'xxxxx']);
+  });
+});
+
+describe('quotes', () => {
+  it('have their own text and three records on each side, wherever batches and chunks end', () => {
+    const shape = fc.record({
+      records: fc.integer({ min: 1, max: 5000 }),
+      padding: fc.constantFrom(0, 900),
+      prefix: fc.constantFrom('', '2026-03-04T10:00:00.000000001Z '),
+      every: fc.integer({ min: 1, max: 7 }),
+      replaced: fc.integer({ min: 1, max: 9 }),
+      chunkBytes: fc.integer({ min: 1000, max: 300_000 }),
+    });
+    fc.assert(
+      fc.property(shape, ({ records, padding, prefix, every, replaced, chunkBytes }) => {
+        const texts = Array.from({ length: records }, (_, n) => klog(`step ${n}${'.'.repeat(padding)}`)).map(
+          (line, n) => (n % 5 === 0 ? `${line}\n\tframe ${n}` : line),
+        );
+        const quotes = [];
+        let n = 0;
+        read(
+          `${texts.join('\n').replace(/^/gm, prefix)}\n`,
+          (record) => {
+            if (n % every === 0) quotes.push([n, record.quote(n % replaced > 0 ? quotes.pop()?.[1] : undefined)]);
+            n++;
+          },
+          chunkBytes,
+        );
+        const shown = quotes.map(([, { text, near }]) =>
+          [...near.before, { text }, ...near.after].map((each) => each.text).join(),
+        );
+        expect(shown).toEqual(quotes.map(([nth]) => texts.slice(Math.max(0, nth - 3), nth + 4).join()));
+      }),
+      { seed: 5, numRuns: 25 },
+    );
+  });
+
+  it('refuse to be read before their file has ended', () => {
+    expect(() => read(klog('early'), (record) => record.quote().text.redacted())).toThrow('before its file had ended');
+  });
+});
