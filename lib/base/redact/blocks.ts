@@ -1,4 +1,5 @@
 import { isHarmlessMember, isHarmlessValue } from './harmless.ts';
+import { hint } from './hint.ts';
 import type { Hide } from './mark.ts';
 import { type Name, secretNameOf } from './names.ts';
 import { endOfLine, endOfQuoted, matchAt, QUOTE } from './scan.ts';
@@ -120,4 +121,9 @@ export function findInBlocks(text: string, hide: Hide): void {
 }
 
 /** Text with no line that ends in a key, and no `value`, has no such secret. */
-export const BLOCK_HINT = /:[ \t]{0,16}(?:[|>][+-]?\d?)?(?:[\r\n]|\\{1,16}n)|value\\*["']?:\s/;
+export const BLOCK_HINT = hint(/:[ \t]{0,16}(?:[|>][+-]?\d?)?(?:[\r\n]|\\{1,16}n)|value\\*["']?:\s/, [
+  '??\n',
+  '??\r',
+  '?\\n',
+  'lue',
+]);

@@ -1,4 +1,5 @@
 import { isHarmless, STARTS_AN_ERROR } from './harmless.ts';
+import { hint } from './hint.ts';
 import type { Hide } from './mark.ts';
 import { nameAt, SECRET_NAME } from './names.ts';
 import { endOfLine, endOfValue, matchAt, QUOTE } from './scan.ts';
@@ -36,7 +37,14 @@ const PROGRAM = new RegExp(
   String.raw`(?<![\w.-])(?:${CLIENTS.map(({ program }) => `(${program})`).join('|')})(?=[\s"']|\\+["'n])`,
   'g',
 );
-export const PROGRAM_HINT = new RegExp(String.raw`\b(?:${CLIENTS.map(({ program }) => program).join('|')})[\s"'\\]`);
+export const PROGRAM_HINT = hint(
+  new RegExp(String.raw`\b(?:${CLIENTS.map(({ program }) => program).join('|')})[\s"'\\]`),
+  [
+    ...'ysq mar xtr -cl -be ker dma rdc dah peo elm ras ane ssh ngo cql tmq'.split(' '),
+    ...'ipm sql squ nzi lda cur ctl ctr snm smb htp vau'.split(' '),
+    ...['oc', 'az', 'cf', 'mc'].flatMap((name) => [...` "'\\`, 'é'].map((end) => name + end)),
+  ],
+);
 
 const FLAG = new RegExp(String.raw`(?<![\w-])--?[\w.-]{0,60}?${SECRET_NAME}(?=[\s"']|\\+["'n])`, 'gi');
 

@@ -1,13 +1,21 @@
+import { hint, LONG_RUN } from './hint.ts';
 import type { Finder, Hide } from './mark.ts';
 import { endOfQuoted, matchAt } from './scan.ts';
 
 /** Percent escapes, or the URI of a `kubectl exec`, in which each argument is a `command`. */
-const URI_HINT = /%[2-7][\dA-Fa-f]|command=/;
+export const URI_HINT = hint(/%[2-7][\dA-Fa-f]|command=/, ['?%0', 'nd=']);
 const URI = /[^\s"]{8,}/g;
 const URI_ESCAPE = /%[02-7][\da-f]|\+|(?:[?&]|\\{1,16}u0026)(?:command=)?/gi;
 
 /** Quoted text that reads otherwise when it stands alone: with escapes, as a line of a file, or as a command. */
-const QUOTED_HINT = /\\[nt/u]|"(?: {2}|- |htpasswd|\w{5}-cli)|[" ][A-Za-z0-9+/]{64}/;
+export const QUOTED_HINT = hint(/\\[nt/u]|"(?: {2}|- |htpasswd|\w{5}-cli)|[" ][A-Za-z0-9+/]{64}/, [
+  ...[...'nt/u'].map((letter) => `?\\${letter}`),
+  '"  ',
+  '"- ',
+  'htp',
+  '-cl',
+  LONG_RUN,
+]);
 const OPENING_QUOTE = /"|(?<=[ =:([]b?)'/g;
 const QUOTED_ESCAPE = /\\(?:u00[0-7][\da-f]|.)/gi;
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t' };

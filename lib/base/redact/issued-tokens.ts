@@ -25,3 +25,8 @@ const ISSUER_PREFIXES = [
 
 /** The start of a token that says by its prefix who issued it. */
 export const ISSUED_TOKEN = new RegExp(`\\b(?:${ISSUER_PREFIXES})`);
+
+export const ISSUED_TOKEN_CUES = [
+  ...'hp_ ho_ hu_ hs_ hr_ b_p glp glr gld gls glc tsk hf_ _v0 ecr xox xap'.split(' '),
+  ...'k_l k_t sk- aiz ya0 npm pyp dck hvs hvb hvr sg. 00~ gaa k00'.split(' '),
+];

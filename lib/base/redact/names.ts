@@ -1,3 +1,5 @@
+import { hint } from './hint.ts';
+
 const TRANSLATED = 'kennwort|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호';
 
 /** How the name of a secret ends. `secretName` and `token-file` do not, so their values stay. */
@@ -16,9 +18,12 @@ const KEY_SUFFIX = String.raw`(?:s|[_ -]?\d{1,2}|[_-]?(?:value|hash|base(?:64)?|
 export const SECRET_NAME = `(${SECRET_KEY})(${KEY_SUFFIX})`;
 
 /** In every such name, and four times as fast to search for. */
-export const NAME_HINT = new RegExp(
-  String.raw`pass|pw|psk|secret|token|cred|auth(?!en)|cookie|sig(?!nal|ned|s\.)|dockerc|key|${TRANSLATED}`,
-  'i',
+export const NAME_HINT = hint(
+  new RegExp(
+    String.raw`pass|pw|psk|secret|token|cred|auth(?!en)|cookie|sig(?!nal|ned|s\.)|dockerc|key|${TRANSLATED}`,
+    'i',
+  ),
+  'pas ?pw psk ecr oke red uth kie sig erc key nnw nha ??é'.split(' '),
 );
 
 /** A secret's name, split where its key word starts: `db_` and `password`. */

@@ -1,5 +1,6 @@
 import { looksGenerated } from './harmless.ts';
-import { ISSUED_TOKEN } from './issued-tokens.ts';
+import { type Cue, hint, LONG_RUN } from './hint.ts';
+import { ISSUED_TOKEN, ISSUED_TOKEN_CUES } from './issued-tokens.ts';
 import type { Hide } from './mark.ts';
 
 // Secrets that can be told by their shape. Every expression here takes linear time: whatever it scans without a bound
@@ -8,6 +9,8 @@ import type { Hide } from './mark.ts';
 interface Shape {
   /** Cheap to search for, and found in all text that holds such a secret. */
   hint: RegExp;
+  /** Spare most text even that search. */
+  cues?: readonly Cue[];
   /** The secret is what follows its first group, if it has one. */
   pattern: RegExp;
   isSecret?(secret: string, match: RegExpExecArray): boolean;
@@ -38,17 +41,20 @@ const SHAPES: readonly Shape[] = [
   {
     // Up to the end of the text, where the key was cut short. Prose that only mentions the header stays.
     hint: /PRIVATE KEY/,
+    cues: ['e k'],
     pattern:
       /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?!\\*["']| [a-z]{1,9} )[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/g,
   },
   {
     // The last line of a key whose start is missing.
     hint: /PRIVATE KEY/,
+    cues: ['e k'],
     pattern: /(?<![\w+/=])[A-Za-z0-9+/=]{4,76}(?=(?:\r?\n|\\+n)-----END [A-Z ]{0,20}PRIVATE KEY)/g,
   },
   {
     // A key that was printed line by line, each line a record.
     hint: /(?:^|\s)[A-Za-z0-9+/]{64}/,
+    cues: [LONG_RUN],
     pattern: /(^|[ \t](?!\/))[A-Za-z0-9+/]{64,76}(?=\r?$)/gm,
     isSecret: isMixedBase64,
   },
@@ -60,67 +66,85 @@ const SHAPES: readonly Shape[] = [
   },
   {
     hint: /kind\\{0,7}["']?: ?\\{0,7}["']?Secret(?:List)?\b/,
+    cues: ['ecr'],
     pattern:
       /(\b(?:data|stringData)\\{0,7}["']?: ?(?:\{|map\[)\s*)(?:"(?:[^"\\\n]|\\.){0,4096}"|\[REDACTED\]|[^}\]])+/g,
   },
   {
     // A whole PEM file in base64, as in kubeconfigs and Secrets.
     hint: /LS0tLS1CRUdJTi/,
+    cues: ['ls0'],
     pattern: /LS0tLS1CRUdJTi[A-Za-z0-9+/=]+/g,
     isSecret: (encoded) => decoded(encoded).includes('PRIVATE'),
   },
   {
     // `user:password@host`, or several of them between commas, as brokers' URLs have.
     hint: /@/,
+    cues: ['??@'],
     pattern:
       /((?::\/\/|:\\\/\\\/|,(?<=@[\w.:[\]-]{1,255},))[^\s/":]{0,128}:)(?:(?!,(?<=@[\w.:[\]-]{1,255},)[\w.%-]{1,64}:)[^\s/"]){1,2048}(?=@)/g,
   },
   {
     // A token may stand in place of the user.
     hint: /@/,
+    cues: ['??@'],
     pattern: /(:\/\/)[\w-]{20,512}(?=:?@|:x-oauth-basic@)/g,
     isSecret: (token) => /\d/.test(token),
   },
   {
     hint: /@/,
+    cues: ['??@'],
     pattern: /(:\/\/[\w.%@-]{0,64}:)[^\s"@]{1,128}(?:@[^\s"@,/]{1,64})?(?=@[\w[])/g,
     isSecret: isPasswordWithSlash,
   },
   // NATS takes a user with no password for a token, however short.
-  { hint: /@/, pattern: /(\b(?:nats(?:[+-]\w{1,8})?|tls):(?:\/\/|\\\/\\\/))[^\s/":@]{1,512}(?=@)/gi },
+  { hint: /@/, cues: ['??@'], pattern: /(\b(?:nats(?:[+-]\w{1,8})?|tls):(?:\/\/|\\\/\\\/))[^\s/":@]{1,512}(?=@)/gi },
   {
     // Redis's MONITOR quotes each word of a command, and a user may come before the password. logr quotes its keys.
     hint: /(?:AUTH2?|[Aa]uth2?|requirepass|REQUIREPASS)\\{0,7}" \\{0,7}"/,
+    cues: ['" "', '" \\'],
     pattern:
       /((?<![^\s"'])(\\{0,7})"(?:auth2?(?:\2" \2"[^\s"\\]{1,128}(?=\2" \2"(?!keys\2")))?|(?<="set\2" \2")(?:requirepass|masterauth))\2" \2")(?:(?!\2")(?:\2\\\2?.|.)){1,512}/gi,
     isSecret: (_password, { input, index, 0: whole }) => !/^\\*"=/.test(input.substr(index + whole.length, 9)),
   },
   // The data source names of Go's MySQL driver, and of Oracle's.
-  { hint: /@(?:tcp|unix)\(/, pattern: /(\w:)[^\s":]{1,128}(?=@(?:tcp|unix)\()/g },
-  { hint: /jdbc:oracle/, pattern: /(jdbc:oracle:\w{1,8}:\w{1,64}\/)[^\s@]{1,128}(?=@)/g },
+  { hint: /@(?:tcp|unix)\(/, cues: ['??@'], pattern: /(\w:)[^\s":]{1,128}(?=@(?:tcp|unix)\()/g },
+  { hint: /jdbc:oracle/, cues: ['jdb'], pattern: /(jdbc:oracle:\w{1,8}:\w{1,64}\/)[^\s@]{1,128}(?=@)/g },
   {
     // A line of `.pgpass`: host, port, database, user and password. An IPv6 address has only hex digits there.
     hint: /:(?:\d{4,5}|\*):[a-z_*]/,
+    cues: ['0:A', '0:_', '0:*', ':*:'],
     pattern:
       /((?<![^\s"'=])(?:\*|[\w.-]{1,253}):(?:\d{4,5}|\*):(?![\da-f]{1,4}:[\da-f]{0,4}:)(?:\*|[a-z_][\w-]{0,62}):(?:\*|[a-z_][\w.@-]{0,62}):)[^\s"']+/g,
   },
   // A password's hash, as in htpasswd and shadow files.
-  { hint: /\$(?:2[aby]|[156y]|apr1|argon2i?d?)\$/, pattern: /(\$(?:2[aby]|[156y]|apr1|argon2i?d?)\$)[\w./$=,+]{20,}/g },
-  { hint: /api\.telegram/, pattern: /(api\.telegram\.org\/bot\d{1,16}:)[\w-]+/g },
-  { hint: /eyJ/, pattern: /eyJ[\w-]{6,}(?:\.[\w-]+){0,4}/g, isSecret: (token) => token.includes('.') },
+  {
+    hint: /\$(?:2[aby]|[156y]|apr1|argon2i?d?)\$/,
+    cues: ['??$'],
+    pattern: /(\$(?:2[aby]|[156y]|apr1|argon2i?d?)\$)[\w./$=,+]{20,}/g,
+  },
+  { hint: /api\.telegram/, cues: ['i.t'], pattern: /(api\.telegram\.org\/bot\d{1,16}:)[\w-]+/g },
+  { hint: /eyJ/, cues: ['eyj'], pattern: /eyJ[\w-]{6,}(?:\.[\w-]+){0,4}/g, isSecret: (token) => token.includes('.') },
   {
     hint: /[Bb]earer|BEARER/,
+    cues: ['rer'],
     pattern: /(bearer {1,4})(?!bearer )[\w.~+/-]{6,}=*/gi,
     isSecret: (token) => !/^[A-Z]?[a-z]{1,14}\.?$/.test(token),
   },
   {
     hint: /[Bb]asic |BASIC /,
+    cues: ['sic'],
     pattern: /(basic )[A-Za-z0-9+/]{8,}=*/gi,
     isSecret: (encoded) => /^[ -9;-~]*:[ -~]+$/.test(decoded(encoded)),
   },
   // An AWS secret key has no prefix, but travels with its id.
-  { hint: /A[KS]IA/, pattern: /(?<![\w/+])[A-Za-z0-9/+]{40}(?![\w/+])/g, isSecret: isMixedBase64 },
-  { hint: /A[KS]IA/, pattern: /(?<![A-Z0-9])A[KS]IA[A-Z0-9]{16}(?![A-Z0-9])/g },
+  {
+    hint: /A[KS]IA/,
+    cues: ['kia', 'sia'],
+    pattern: /(?<![\w/+])[A-Za-z0-9/+]{40}(?![\w/+])/g,
+    isSecret: isMixedBase64,
+  },
+  { hint: /A[KS]IA/, cues: ['kia', 'sia'], pattern: /(?<![A-Z0-9])A[KS]IA[A-Z0-9]{16}(?![A-Z0-9])/g },
   // Ceph's keys, of 128 and 256 bits.
   { hint: /A[Qg][\w+/]{36}/, pattern: /(?<![\w+/])A(?:Q[A-Za-z0-9+/]{36}==|g[A-Za-z0-9+/]{57}=)/g },
   {
@@ -130,31 +154,42 @@ const SHAPES: readonly Shape[] = [
   },
   {
     hint: /hooks\.slack|discord/,
+    cues: ['sla', 'sco'],
     pattern: /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord\.com\/api\/webhooks\/)[\w/-]+/g,
   },
   {
     hint: /IDENTIFIED|identified/,
+    cues: ['den'],
     pattern: /(identified (?:with \w{1,32} )?(?:by|as) (?:password )?\\{0,7}(["']))(?:(?!\\{0,7}\2).)+/gi,
   },
   {
     hint: /--from-literal/,
+    cues: ['m-l'],
     pattern: /(--from-literal[= ]["']?[\w.-]{1,253}=)(?:'[^'\n]{0,512}'|"[^"\n]{0,512}"|[^\s"']+)/g,
   },
   {
     hint: /password-stdin|chpasswd/,
+    cues: ['ssw'],
     pattern: /(echo (?:-n )?["']?)[^\s"'|]{1,256}(?=["']? ?\|[^|\n]{0,200}(?:--password-stdin|chpasswd))/g,
   },
-  { hint: /ETCDCTL_USER/, pattern: /(ETCDCTL_USER[=:] {0,64}["']?[\w.-]{1,64}:)[^\s"']+/g },
-  { hint: ISSUED_TOKEN, pattern: new RegExp(`${ISSUED_TOKEN.source}[\\w-]*`, 'g') },
+  { hint: /ETCDCTL_USER/, cues: ['l_u'], pattern: /(ETCDCTL_USER[=:] {0,64}["']?[\w.-]{1,64}:)[^\s"']+/g },
+  { hint: ISSUED_TOKEN, cues: ISSUED_TOKEN_CUES, pattern: new RegExp(`${ISSUED_TOKEN.source}[\\w-]*`, 'g') },
 ];
 
-/** One search tells that most text has none of the shapes. */
-const ANY_HINT = new RegExp([...new Set(SHAPES.map(({ hint }) => hint.source))].join('|'));
+function anyOf(shapes: readonly Shape[]): RegExp {
+  return new RegExp([...new Set(shapes.map((shape) => shape.hint.source))].join('|'));
+}
+
+// These two tell that most text has none of the shapes.
+export const SHAPE_HINT = hint(anyOf(SHAPES.filter(({ cues }) => cues)), [
+  ...new Set(SHAPES.flatMap(({ cues = [] }) => cues)),
+]);
+const UNCUED_HINT = anyOf(SHAPES.filter(({ cues }) => !cues));
 
 export function findShapes(text: string, hide: Hide): void {
-  if (!ANY_HINT.test(text)) return;
-  for (const { hint, pattern, isSecret } of SHAPES) {
-    if (!hint.test(text)) continue;
+  if (!SHAPE_HINT.test(text) && !UNCUED_HINT.test(text)) return;
+  for (const { hint: own, pattern, isSecret } of SHAPES) {
+    if (!own.test(text)) continue;
     for (const match of text.matchAll(pattern)) {
       const [whole, prefix = ''] = match;
       const secret = whole.slice(prefix.length);
