@@ -11,7 +11,7 @@ interface Entry {
   text: string;
 }
 
-const MOST_HELD_CHARS = 12_000_000;
+const MOST_HELD_CHARS = 6_000_000;
 const CHARS_PER_ENTRY = 64;
 const READ_BYTES = 32 * 1024;
 const WRITTEN_ENTRIES = 1000;

@@ -85,7 +85,7 @@ function standsAlone(text: string, at: number): boolean {
 
 /** Finds the argument of `--password x`. */
 export function findFlagValues(text: string, hide: Hide): void {
-  for (const match of text.matchAll(FLAG)) {
+  for (let match = matchAt(FLAG, text, 0); match; match = matchAt(FLAG, text, match.index + match[0].length)) {
     const argument = argumentAfter(text, match.index + match[0].length, standsAlone(text, match.index));
     if (!argument) continue;
     const { start, end, quoted } = argument;

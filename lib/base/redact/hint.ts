@@ -36,25 +36,30 @@ const RUN_MASKS = Uint8Array.from(CLASSES, (_, code) => (/[A-Za-z0-9+/]/.test(St
 const CUED = new Uint8Array(1 << (3 * BITS));
 let nextBit = 1;
 
+const SCRATCH = Buffer.allocUnsafeSlow(64 * 1024);
 let lastText = '';
 let lastCues = 0;
 
-function cuesIn(text: string): number {
-  if (text === lastText) return lastCues;
-  // Bytes are several times quicker to walk than a string.
-  const bytes = Buffer.from(text);
+function cuesAmong(bytes: Buffer, length: number, classes = CLASSES, runMasks = RUN_MASKS, cued = CUED): number {
   let cues = 0;
   let three = 0;
   let run = 0;
-  for (let at = 0; at < bytes.length; at++) {
+  for (let at = 0; at < length; at++) {
     const byte = bytes[at] as number;
-    three = ((three << BITS) | (CLASSES[byte] as number)) & ((1 << (3 * BITS)) - 1);
-    run = (run + 1) & (RUN_MASKS[byte] as number);
-    cues |= (CUED[three] as number) | (run & LONG_RUN);
+    three = ((three << BITS) | (classes[byte] as number)) & ((1 << (3 * BITS)) - 1);
+    run = (run + 1) & (runMasks[byte] as number);
+    cues |= (cued[three] as number) | (run & LONG_RUN);
   }
-  lastText = text;
-  lastCues = cues;
   return cues;
+}
+
+/** Bytes are quicker to walk than a string. All hints ask about one text in turn. */
+function cuesIn(text: string): number {
+  if (text === lastText) return lastCues;
+  const bytes = 3 * text.length <= SCRATCH.length ? SCRATCH : Buffer.allocUnsafe(Buffer.byteLength(text));
+  lastText = text;
+  lastCues = cuesAmong(bytes, bytes.write(text));
+  return lastCues;
 }
 
 function classesOf(character: string): number[] {

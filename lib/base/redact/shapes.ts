@@ -153,8 +153,8 @@ const SHAPES: readonly Shape[] = [
     isSecret: isBootstrapToken,
   },
   {
-    hint: /hooks\.slack|discord/,
-    cues: ['sla', 'sco'],
+    hint: /hooks\.slack|discord\.com/,
+    cues: ['sla', 'd.c'],
     pattern: /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord\.com\/api\/webhooks\/)[\w/-]+/g,
   },
   {

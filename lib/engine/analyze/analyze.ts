@@ -36,7 +36,9 @@ function beginRun(
     uploadedAt = new Date(object?.modifiedAt ?? 0).toISOString(),
   } = options.source ?? {};
   const rules = options.rules ?? builtInRules();
-  const detector = createDetector(company.isSurvey ? { ...rules, rules: [], noise: [], overrides: [] } : rules);
+  const detector = createDetector(
+    (company.depth ?? 'all') === 'all' ? rules : { ...rules, rules: [], noise: [], overrides: [] },
+  );
   const { maxRecordBytes } = limits;
   const analysis = new ArchiveAnalysis({
     detector,

@@ -10,7 +10,7 @@ import type { Detector } from '../diagnose/detector.ts';
 import type { LogSink, Section } from '../read/framing/log-sink.ts';
 import { PhraseMatcher } from '../read/kernel/kernel.ts';
 import { ArchiveTally } from '../summary/archive-tally.ts';
-import { LogTally, SUMMARY_PHRASES } from '../summary/log-tally.ts';
+import { type Depth, LogTally, SUMMARY_PHRASES } from '../summary/log-tally.ts';
 import type { Member } from '../unpack/sink.ts';
 import { Copies } from './copies.ts';
 import { replayEvents } from './event-records.ts';
@@ -25,8 +25,8 @@ import { Zones } from './zones.ts';
 export interface Company {
   follower?: Follower;
   sieve?: Sieve;
-  /** Only the summary's account of the files is wanted, so no rule is tried and no latency or operation is read. */
-  isSurvey?: boolean;
+  /** A search may need less than `all`, and then no rule is tried. */
+  depth?: Depth;
 }
 
 export interface ArchiveSettings extends Company {
@@ -69,8 +69,10 @@ export class ArchiveAnalysis implements ArchiveSink {
   private readonly nodeOfInput: string | undefined;
 
   constructor(private readonly settings: ArchiveSettings) {
-    const { phrases } = settings.detector;
-    this.prefilter = { matcher: new PhraseMatcher([...phrases, ...SUMMARY_PHRASES]), detectorPhrases: phrases.length };
+    const { detector, depth = 'all' } = settings;
+    const phrases = depth === 'all' ? detector.phrases : [];
+    const matcher = depth === 'counts' ? undefined : new PhraseMatcher([...phrases, ...SUMMARY_PHRASES]);
+    this.prefilter = { matcher, detectorPhrases: phrases.length };
     this.problems = new Problems(settings.redact);
     this.years = new Years(settings.uploadedAt);
     this.nodeOfInput = placementOf(`${settings.inputName}/log`).node;
@@ -152,10 +154,15 @@ export class ArchiveAnalysis implements ArchiveSink {
   }
 
   private openLog(origin: LogOrigin): LogSink {
-    const { detector, follower, isSurvey } = this.settings;
-    const tally = new LogTally(this.tally.patterns, !isSurvey);
-    return new LogAnalysis(origin, tally, detector.watch(), this.prefilter, follower?.log(origin), (log) =>
-      this.receive(log),
+    const { detector, follower, depth = 'all' } = this.settings;
+    const tally = new LogTally(this.tally.patterns, depth);
+    return new LogAnalysis(
+      origin,
+      tally,
+      depth === 'all' ? detector.watch() : undefined,
+      this.prefilter,
+      follower?.log(origin),
+      (log) => this.receive(log),
     );
   }
 
@@ -238,7 +245,7 @@ export class ArchiveAnalysis implements ArchiveSink {
       zoneMinutes: offsetMs ? offsetMs / MINUTE : clock.zoneMinutes,
       zoneByNeighbour: offsetMs ? true : undefined,
     });
-    analysis.watcher.close({
+    analysis.watcher?.close({
       isEvents: format === 'event',
       path,
       section,

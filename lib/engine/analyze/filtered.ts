@@ -21,7 +21,7 @@ async function foresee(input: Input, options: AnalyzeOptions, filter: Filter): P
     },
   };
   const sieve = new Sieve({ exclude: filter.exclude }, undefined);
-  const survey = { follower, sieve, isSurvey: true };
+  const survey = { follower, sieve, depth: 'components' } as const;
   const { summary, incidents } = await analyzeInput(input, { ...options, notices: [] }, survey);
   const { notices } = incidents;
   return { window: windowOf(filter, summary), logs, notices, capturedAt: Date.parse(summary.capturedAt ?? '') };

@@ -10,7 +10,7 @@ import type { LogTally } from '../summary/log-tally.ts';
 import type { LogFollower, LogOrigin } from './follower.ts';
 
 export interface Prefilter {
-  matcher: PhraseMatcher;
+  matcher: PhraseMatcher | undefined;
   /** The matcher's first phrases are the detector's, and the rest the summary's. */
   detectorPhrases: number;
 }
@@ -31,7 +31,7 @@ export class LogAnalysis implements LogSink {
   constructor(
     readonly origin: LogOrigin,
     readonly tally: LogTally,
-    readonly watcher: LogWatcher,
+    readonly watcher: LogWatcher | undefined,
     private readonly prefilter: Prefilter,
     readonly follower: LogFollower | undefined,
     private readonly onEnd: (log: EndedLog) => void,
@@ -42,22 +42,28 @@ export class LogAnalysis implements LogSink {
     if (tally.records === 0) this.firstRecord = `${record.time} ${record.patternKey} ${record.end - record.start}`;
     tally.add(record);
 
-    const { matcher, detectorPhrases } = this.prefilter;
+    const { matcher } = this.prefilter;
+    if (matcher) this.findPhrases(record, matcher);
+    this.follower?.record(record);
+  }
+
+  private findPhrases(record: FramedRecord, matcher: PhraseMatcher): void {
+    const { tally } = this;
+    const { detectorPhrases } = this.prefilter;
     let hitCount = matcher.find(record.bytes, record.start + record.header.bodyStart, record.end);
     for (; hitCount > 0 && (matcher.hits[hitCount - 1] as number) >= detectorPhrases; hitCount--) {
       tally.probe((matcher.hits[hitCount - 1] as number) - detectorPhrases, record);
     }
     const { level } = record;
     if (hitCount > 0 || level >= WARN || (level === UNKNOWN && record.header.format.continuation === 'stack')) {
-      this.watcher.observe(record, matcher.hits, hitCount, tally.records);
+      this.watcher?.observe(record, matcher.hits, hitCount, tally.records);
     }
-    this.follower?.record(record);
   }
 
   retime(settle: Retime): void {
     this.settle = settle;
     this.tally.retime(settle);
-    this.watcher.retime(settle);
+    this.watcher?.retime(settle);
   }
 
   /** Takes the zone that the archive showed off all its times. */
@@ -68,7 +74,7 @@ export class LogAnalysis implements LogSink {
   }
 
   end(clock: LogClock, wrapper: string | undefined): void {
-    this.watcher.end(this.tally.records);
+    this.watcher?.end(this.tally.records);
     this.onEnd({ analysis: this, clock, wrapper });
   }
 }

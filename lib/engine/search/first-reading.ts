@@ -16,7 +16,7 @@ import { wantsFile, wantsLog } from './query.ts';
 import type { SearchRun } from './search-run.ts';
 
 /** What was found waits in memory for its log's conclusion, up to about this size. */
-const MOST_HELD_BYTES = 24 * 1024 * 1024;
+const MOST_HELD_BYTES = 48 * 1024 * 1024;
 const BYTES_PER_HIT = 300;
 
 export interface FirstReading {
@@ -137,7 +137,7 @@ export async function readFirst(
   const result = await analyzeInput(
     input,
     { ...options, signal: run.signal },
-    { follower: rider, isSurvey: !options.diagnoses },
+    { follower: rider, depth: options.diagnoses ? 'all' : run.needsConclusions ? 'components' : 'counts' },
   );
   const known: KnownFiles = (file) => {
     const logs = rider.logsByFile[file];

@@ -41,6 +41,8 @@ export function realTime(time: number, { settle }: LogConclusion): number {
   return isProvisional(settled) ? Number.NaN : settled;
 }
 
+const MOST_AT_ONCE = 2000;
+
 interface Placed {
   found: Found;
   conclusion: LogConclusion;
@@ -95,8 +97,12 @@ export class Hits {
   }
 
   drain(): Promise<void> | undefined {
-    if (this.batch.length === 0) return undefined;
-    return Promise.resolve(this.emit(this.batch.splice(0).map((placed) => this.hitOf(placed))));
+    return this.batch.length === 0 ? undefined : this.emitAll(this.batch.splice(0));
+  }
+
+  /** Many may have waited for one log, and a hit takes several times the room of what was found. */
+  private async emitAll(batch: Placed[]): Promise<void> {
+    while (batch.length > 0) await this.emit(batch.splice(0, MOST_AT_ONCE).map((placed) => this.hitOf(placed)));
   }
 
   /** All has been seen, so the best are known. */

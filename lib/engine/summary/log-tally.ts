@@ -11,6 +11,9 @@ export const SUMMARY_PHRASES = [...FACT_PROBES, ...IDENTITY_PROBES].map(({ phras
 /** Banners and stack traces are `text`. A log counts as that only if other formats have less than this share. */
 const LEAST_FORMAT_SHARE = 0.2;
 
+/** How much is learnt of each log: its `counts` and times, also which of the `components` wrote it, or `all`. */
+export type Depth = 'counts' | 'components' | 'all';
+
 /** All that the summary keeps of one log. */
 export class LogTally {
   records = 0;
@@ -28,7 +31,7 @@ export class LogTally {
 
   constructor(
     private readonly table: PatternTable,
-    private readonly wantsFacts = true,
+    private readonly depth: Depth,
   ) {}
 
   add(record: RecordView): void {
@@ -46,12 +49,12 @@ export class LogTally {
       this.formats.set(format, this.inLastFormat);
     }
     this.inLastFormat.records++;
-    if (this.table.count(this.patterns, record)) this.identity.noteCaller(record);
+    if (this.depth !== 'counts' && this.table.count(this.patterns, record)) this.identity.noteCaller(record);
   }
 
   probe(phrase: number, record: RecordView): void {
     if (phrase >= FACT_PROBES.length) IDENTITY_PROBES[phrase - FACT_PROBES.length]?.read(record, this.identity);
-    else if (this.wantsFacts) {
+    else if (this.depth === 'all') {
       this.facts ??= new Facts();
       FACT_PROBES[phrase]?.read(record, this.facts);
     }

@@ -39,5 +39,7 @@ export function templateOf(redacted: string): string {
 }
 
 export function patternIdOf(key: number): string {
-  return key.toString(16).padStart(14, '0');
+  // In halves, since V8 is slow to write a number that is no small integer.
+  const half = (value: number): string => (value | 0).toString(16).padStart(7, '0');
+  return half(key / 2 ** 28) + half(key % 2 ** 28);
 }
