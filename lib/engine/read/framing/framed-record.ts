@@ -3,11 +3,9 @@ import { redactPart } from '../../../base/redact/parts.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { type LevelRank, UNKNOWN } from '../../../model/level.ts';
 import { Header } from '../formats/format.ts';
-import { zapJson } from '../formats/json.ts';
-import { klog } from '../formats/klog.ts';
 import { renderDecoded } from '../formats/structured.ts';
 import { text } from '../formats/text.ts';
-import { hashOf, holds, quickTextOf } from '../kernel/kernel.ts';
+import { hashOf, holds } from '../kernel/kernel.ts';
 import { patternKeyOf } from '../patterns/pattern.ts';
 import { templateOfPart, templateOfRange } from '../patterns/template.ts';
 import type { Extract, Quote, RecordView } from '../record-view.ts';
@@ -173,7 +171,7 @@ export class FramedRecord implements RecordView {
 
   private plainText(): string {
     const { format } = this.header;
-    this.matchedText ??= this.quickText() ?? format.textOf?.(this.body()) ?? renderDecoded(format.decode(this.body()));
+    this.matchedText ??= format.textOf?.(this.body()) ?? renderDecoded(format.decode(this.body()));
     return this.matchedText;
   }
 
@@ -187,13 +185,6 @@ export class FramedRecord implements RecordView {
   private wholeText(): string {
     this.loggedText ??= this.bytes.toString('utf8', this.start, this.end);
     return this.loggedText;
-  }
-
-  /** The text, for a usual record in the kernel's chunk. */
-  private quickText(): string | undefined {
-    const { format, bodyStart } = this.header;
-    if (!holds(this.bytes) || (format !== klog && format !== zapJson)) return undefined;
-    return quickTextOf(format === klog ? 'klog' : 'zap', this.start + bodyStart, this.end);
   }
 
   private body(): string {

@@ -6,8 +6,6 @@ import { BINARY } from './binary.ts';
 interface Exports {
   memory: { buffer: ArrayBuffer };
   surveyLines(from: number, length: number, longestRead: number): number;
-  klogText(bodyStart: number, end: number): number;
-  zapText(start: number, end: number): number;
   nextClock(from: number, end: number): number;
   recallKey(start: number, end: number): number;
   rememberKey(key: number): void;

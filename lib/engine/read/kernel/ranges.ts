@@ -1,5 +1,5 @@
-import { AS_LOGGED, SPARE, TEXT, UNUSUAL } from './assembly/layout.ts';
-import { memory, wasm } from './instance.ts';
+import { TEXT } from './assembly/layout.ts';
+import { wasm } from './instance.ts';
 
 // Each of these works on a range of the chunk that the kernel `holds`.
 
@@ -21,13 +21,4 @@ export function recallKey(start: number, end: number): number {
 /** Remembers the key of the message that was last not recalled. */
 export function rememberKey(key: number): void {
   wasm.rememberKey(key);
-}
-
-/** A record's `RecordView.text`, from its body. Undefined where that takes the format's own decoder. */
-export function quickTextOf(format: 'klog' | 'zap', start: number, end: number): string | undefined {
-  const length = format === 'klog' ? wasm.klogText(TEXT + start, TEXT + end) : wasm.zapText(TEXT + start, TEXT + end);
-  if (length === UNUSUAL) return undefined;
-  return length === AS_LOGGED
-    ? memory.toString('utf8', TEXT + start, TEXT + end).replace(/^\n/, '')
-    : memory.toString('utf8', SPARE, SPARE + length);
 }

@@ -42,7 +42,7 @@ it('the committed binary is what its source compiles to', { timeout: 180_000 }, 
   expect(await readFile(join(projectRoot, WASM_MODULE), 'utf8'), 'run `npm run wasm`').toBe(await compileWasm());
 });
 
-it('frames, dates, keys and decodes records as the plain code does', () => {
+it('frames, dates and keys records as the plain code does', () => {
   const surveyed = vi.spyOn(Assembler.prototype, 'addSurveyed');
   fc.assert(
     fc.property(log, (content) => {

@@ -3,14 +3,12 @@ export const NEWLINE: i8 = 0x0a;
 export const RETURN: i8 = 0x0d;
 export const SPACE: i8 = 0x20;
 export const QUOTE: i8 = 0x22;
-export const COMMA: i8 = 0x2c;
 export const DOT: i8 = 0x2e;
 export const ZERO: i8 = 0x30;
 export const COLON: i8 = 0x3a;
 export const EQUALS: i8 = 0x3d;
 export const BACKSLASH: i8 = 0x5c;
 export const CLOSE_BRACKET: i8 = 0x5d;
-export const CLOSE_BRACE: i8 = 0x7d;
 
 /** Where a word that is at `at` ends; 0 if it is not there. The word is a constant of at most sixteen characters. */
 export function after(at: i32, word: string): i32 {

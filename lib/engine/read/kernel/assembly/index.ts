@@ -2,4 +2,3 @@
 export { nextClock, surveyLines } from './lines';
 export { enterLiteral, findPhrases, forgetLiterals, noteHit, sift } from './phrases';
 export { hashOf, recallKey, rememberKey } from './shapes';
-export { klogText, zapText } from './texts';

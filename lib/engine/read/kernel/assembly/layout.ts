@@ -70,10 +70,6 @@ export const MOST_HITS = 512 * 1024;
 /** Only the pages that are used take up memory. */
 export const MEMORY_BYTES = HITS + 4 * MOST_HITS;
 
-/** In place of a text's length: it is the record's body as it stands, or it needs its format's decoder. */
-export const AS_LOGGED = -1;
-export const UNUSUAL = -2;
-
 /** The shortest literals that a window of eight bytes, and one of four, can find. */
 export const WIDE_LENGTH = 11;
 export const NARROW_LENGTH = 7;
