@@ -12,15 +12,13 @@ import { PhraseMatcher } from '../read/kernel/kernel.ts';
 import { ArchiveTally } from '../summary/archive-tally.ts';
 import { type Depth, LogTally, SUMMARY_PHRASES } from '../summary/log-tally.ts';
 import type { Member } from '../unpack/sink.ts';
-import { Copies } from './copies.ts';
 import { replayEvents } from './event-records.ts';
 import type { Follower, LogOrigin } from './follower.ts';
 import { type EndedLog, LogAnalysis, type Prefilter } from './log-analysis.ts';
 import { Problems } from './problems.ts';
 import type { ArchiveSink } from './read-members.ts';
 import type { Sieve } from './sieve.ts';
-import { Years } from './years.ts';
-import { Zones } from './zones.ts';
+import { WaitingLogs } from './waiting-logs.ts';
 
 export interface Company {
   follower?: Follower;
@@ -37,14 +35,6 @@ export interface ArchiveSettings extends Company {
   maxRecordBytes: number;
 }
 
-/**
- * Logs wait for a neighbour's year or zone, or for a second copy until they hold about this many table entries, which is some
- * thousand logs. An archive that has more then goes on in small batches, whose garbage dies young.
- */
-const MOST_WAITING_ENTRIES = 100_000;
-const BATCH_ENTRIES = 2000;
-const ENTRIES_PER_LOG = 30;
-
 function placementIn(file: PathPlacement, section: Section | undefined): PathPlacement {
   if (!section) return { ...file };
   const { namespace = file.namespace, pod = file.pod, container = file.container, node = file.node, program } = section;
@@ -55,15 +45,11 @@ function placementIn(file: PathPlacement, section: Section | undefined): PathPla
 export class ArchiveAnalysis implements ArchiveSink {
   readonly tally = new ArchiveTally();
   readonly state = new SnapshotBuilder();
-  readonly zones = new Zones();
+  readonly waiting: WaitingLogs;
   readonly problems: Problems;
   /** Whether any record had a time, a level or a known format. */
   sawLog = false;
   private readonly prefilter: Prefilter;
-  private readonly years: Years;
-  private readonly copies = new Copies();
-  private waiting: EndedLog[] = [];
-  private room = MOST_WAITING_ENTRIES;
   private logs = 0;
   /** The EKS collector names the node only in its archive's name. */
   private readonly nodeOfInput: string | undefined;
@@ -74,7 +60,11 @@ export class ArchiveAnalysis implements ArchiveSink {
     const matcher = depth === 'counts' ? undefined : new PhraseMatcher([...phrases, ...SUMMARY_PHRASES]);
     this.prefilter = { matcher, detectorPhrases: phrases.length };
     this.problems = new Problems(settings.redact);
-    this.years = new Years(settings.uploadedAt);
+    // A sieve that has read the logs before puts their times right itself.
+    this.waiting = new WaitingLogs(settings.uploadedAt, !settings.sieve?.foresight, {
+      settled: (log, offsetMs) => this.conclude(log, offsetMs),
+      copied: (log, original) => this.skipCopy(log, original),
+    });
     this.nodeOfInput = placementOf(`${settings.inputName}/log`).node;
   }
 
@@ -125,9 +115,7 @@ export class ArchiveAnalysis implements ArchiveSink {
 
   /** Concludes the archive. Its events become records only now, since their ages count from the capture. */
   finish(): Snapshot {
-    if (!Number.isNaN(this.state.latest)) this.years.noteDated(this.state.latest);
-    this.zones.noteZoned(this.state.latest);
-    this.flush();
+    this.waiting.end(this.state.latest);
     const { redact, sieve, follower } = this.settings;
     // The logs that a filter cut short no longer show the capture.
     if (sieve?.foresight) this.state.noteLog({ time: sieve.foresight.capturedAt, isExact: true }, undefined);
@@ -162,43 +150,16 @@ export class ArchiveAnalysis implements ArchiveSink {
       depth === 'all' ? detector.watch() : undefined,
       this.prefilter,
       follower?.log(origin),
-      (log) => this.receive(log),
+      (log) => {
+        this.tally.patterns.close(tally.patterns);
+        this.waiting.add(log);
+      },
     );
   }
 
-  /** Concludes the logs that are still waiting. */
-  private flush(): void {
-    const originals = this.copies.originalsOf(this.waiting.map(({ analysis }) => analysis));
-    const counted = this.waiting.filter(({ analysis }) => !originals.has(analysis));
-    for (const log of counted) if (log.clock.provisional) log.analysis.retime(this.years.settle(log));
-    // A sieve that has read the logs before puts their times right itself.
-    const offsets = this.zones.offsetsOf(
-      this.settings.sieve?.foresight ? [] : counted.filter(({ clock }) => clock.lacksZone),
-    );
-    for (const log of this.waiting) {
-      const original = originals.get(log.analysis);
-      const { path, section } = log.analysis.origin;
-      if (original === undefined) this.conclude(log, offsets.get(log));
-      else {
-        this.tally.files.skip(path, `a second copy of ${original}`, section);
-        log.analysis.follower?.conclude(undefined);
-      }
-    }
-    this.waiting = [];
-    this.room = BATCH_ENTRIES;
-  }
-
-  private receive(log: EndedLog): void {
-    const { tally, origin } = log.analysis;
-    this.tally.patterns.close(tally.patterns);
-    if (!log.clock.provisional && !Number.isNaN(tally.end)) this.years.noteDated(tally.end);
-    const { provisional, lacksZone, shownOffset } = log.clock;
-    if (!provisional && !lacksZone) this.zones.noteZoned(tally.end, shownOffset);
-    if (provisional || lacksZone || origin.placement.mayHaveTwin) {
-      this.waiting.push(log);
-      this.room -= ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.buckets.length;
-      if (this.room < 0) this.flush();
-    } else this.conclude(log);
+  private skipCopy({ analysis }: EndedLog, original: string): void {
+    this.tally.files.skip(analysis.origin.path, `a second copy of ${original}`, analysis.origin.section);
+    analysis.follower?.conclude(undefined);
   }
 
   private conclude(log: EndedLog, offsetMs?: number): void {
@@ -217,7 +178,7 @@ export class ArchiveAnalysis implements ArchiveSink {
       placement.container,
       placement.node,
     ].map((name) => (name && section ? redact(name.slice(0, 253)) : name));
-    const previous = placement.previous || this.copies.isEarlierRun(placement) || undefined;
+    const previous = placement.previous || this.waiting.copies.isEarlierRun(placement) || undefined;
     const { records, start, end } = tally;
     this.sawLog ||= format !== 'text' || !Number.isNaN(start) || tally.levels[UNKNOWN] !== records;
 

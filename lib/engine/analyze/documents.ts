@@ -111,7 +111,11 @@ export function documentsOf(run: AnalysisRun, options: AnalyzeOptions): Result {
       analyzer,
       ...diagnosis,
       verdict,
-      notices: [...(options.notices ?? []), ...analysis.zones.notices(snapshot.capturedAt), ...diagnosis.notices],
+      notices: [
+        ...(options.notices ?? []),
+        ...analysis.waiting.zones.notices(snapshot.capturedAt),
+        ...diagnosis.notices,
+      ],
     },
   };
 }
