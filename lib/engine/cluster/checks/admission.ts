@@ -1,3 +1,5 @@
+import { groupBy } from '../../../base/group-by.ts';
+import { memoized } from '../../../base/memoized.ts';
 import type { ObjectRef } from '../../../model/object-ref.ts';
 import { type Citation, cite, citeEvent } from '../cite.ts';
 import { distinctRefs, keyOf, refTo } from '../names.ts';
@@ -27,14 +29,23 @@ function lacksPods(workload: Workload, topology: Topology): boolean {
   return existing < desired || (kind === 'Deployment' && updated < desired);
 }
 
+/** By their top owner: the ReplicaSets that are listed, and those that Events tell of. */
+const replicaSetsOf = memoized((topology: Topology) => {
+  const { workloads, events } = topology.snapshot;
+  const byOwner = <Ref extends ObjectRef>(refs: readonly Ref[]): Map<string, Ref[]> =>
+    groupBy(
+      refs.filter(({ kind }) => kind === 'ReplicaSet'),
+      (ref) => keyOf(topology.topOf(ref)),
+    );
+  return { listed: byOwner(workloads), told: byOwner(distinctRefs(events.map(({ about }) => about))) };
+});
+
 /** A Deployment's pods are created by its ReplicaSets, of which only those that still lack pods count. */
 function creatorsOf(workload: Workload, topology: Topology): (ObjectRef & Partial<Workload>)[] {
   if (workload.kind !== 'Deployment') return [workload];
-  const isOwn = (ref: ObjectRef): boolean =>
-    ref.kind === 'ReplicaSet' && keyOf(topology.topOf(ref)) === keyOf(workload);
-  const sets = topology.snapshot.workloads.filter(isOwn);
-  if (sets.length > 0) return [workload, ...sets.filter(({ current = 0, desired = 1 }) => current < desired)];
-  return [workload, ...distinctRefs(topology.snapshot.events.map(({ about }) => about).filter(isOwn))] as Workload[];
+  const { listed, told } = replicaSetsOf(topology);
+  const lacking = listed.get(keyOf(workload))?.filter(({ current = 0, desired = 1 }) => current < desired);
+  return [workload, ...(lacking ?? told.get(keyOf(workload)) ?? [])] as Workload[];
 }
 
 function refusalOf(workload: Workload, topology: Topology): Refusal | undefined {
