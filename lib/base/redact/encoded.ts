@@ -21,9 +21,14 @@ const QUOTED_ESCAPE = /\\(?:u00[0-7][\da-f]|.)/gi;
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 const MOST_QUOTINGS = 4;
 
+/** A colour code that is left in a text, as it is or as JSON, Go, a shell or rsyslog writes it. */
+const COLOUR_CODE = String.raw`(?:\x1b|\\{1,16}(?:u001[bB]|x1[bB]|033|e)|#033)\[[\d;]{0,32}`;
+export const COLOUR_HINT = hint(new RegExp(String.raw`${COLOUR_CODE}\dm`), ['?0m']);
+const COLOUR_CODES = new RegExp(`${COLOUR_CODE}[mK]`, 'g');
+
 const characterOf = (hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
 
-/** Runs the finder on a part of the text in which each escape is the one character that `decode` makes of it. */
+/** Runs the finder on a part of the text in which each escape is the character, if any, that `decode` makes of it. */
 function findDecoded(
   find: Finder,
   part: string,
@@ -38,7 +43,8 @@ function findDecoded(
       origins = [];
       let at = 0;
       for (const { 0: sequence, index } of part.matchAll(escapes)) {
-        while (at <= index) origins.push(at++);
+        const end = index + decode(sequence).length;
+        while (at < end) origins.push(at++);
         at = index + sequence.length;
       }
       while (at <= part.length) origins.push(at++);
@@ -75,12 +81,20 @@ function findInQuotes(find: Finder, text: string, hide: Hide): void {
   }
 }
 
-/** A finder that also reads each URI and each quoted text as it was before it was encoded. */
-export function seeingThroughEscapes(find: Finder, quotings = MOST_QUOTINGS): Finder {
-  const inner = quotings > 0 ? seeingThroughEscapes(find, quotings - 1) : undefined;
+function seeingThroughQuotes(find: Finder, quotings: number): Finder {
+  const inner = quotings > 0 ? seeingThroughQuotes(find, quotings - 1) : undefined;
   return (text, hide) => {
     find(text, hide);
     if (URI_HINT.test(text)) findInUris(find, text, hide);
     if (inner && QUOTED_HINT.test(text)) findInQuotes(inner, text, hide);
+  };
+}
+
+/** A finder that also reads a text without its colours, and each URI and quoted text as it was before it was encoded. */
+export function seeingThroughEscapes(find: Finder): Finder {
+  const findInAll = seeingThroughQuotes(find, MOST_QUOTINGS);
+  return (text, hide) => {
+    if (COLOUR_HINT.test(text)) findDecoded(findInAll, text, COLOUR_CODES, () => '', hide);
+    findInAll(text, hide);
   };
 }

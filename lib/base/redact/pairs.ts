@@ -31,7 +31,7 @@ const DESCRIBES =
 
 /** As in `the password is swordfish`: a long word that ends the sentence and is no adjective. */
 function isNamingWord(value: string, after: string): boolean {
-  return /^[A-Za-z]{7,}\.?$/.test(value) && !DESCRIBES.test(value.toLowerCase()) && !/^ [a-z]+(?![\w=])/i.test(after);
+  return /^[A-Za-z]{7,}\.?$/.test(value) && !DESCRIBES.test(value.toLowerCase()) && !/^ [a-z]+(?![\w=-])/i.test(after);
 }
 
 function isAfterWeakSeparator({ before, key, separator, value }: Pair, after: string): boolean {

@@ -1,7 +1,8 @@
 import type { RE2JS } from 're2js';
 import { messageOf, UsageError } from '../errors.ts';
 import { seeingThroughEscapes } from './encoded.ts';
-import { type Hide, MARK, type Redactor, redactWith } from './mark.ts';
+import { type Redactor, redactWith } from './mark.ts';
+import { findOwn } from './own-patterns.ts';
 import { findAsWritten, redactSecrets } from './secrets.ts';
 
 export { redactFields } from './fields.ts';
@@ -20,16 +21,6 @@ function compile(engine: typeof RE2JS, pattern: string): RE2JS {
   return regex;
 }
 
-/** Marks are left alone, so that text can be redacted twice. */
-function findMatches(regex: RE2JS, text: string, hide: Hide): void {
-  let offset = 0;
-  for (const piece of text.split(MARK)) {
-    const matcher = regex.test(piece) ? regex.matcher(piece) : undefined;
-    while (matcher?.find()) hide(offset + matcher.start(), offset + matcher.end());
-    offset += piece.length + MARK.length;
-  }
-}
-
 /** The built-in redactions, and every match of the user's patterns, which run in linear time. */
 export async function createRedactor(userPatterns: readonly string[] = []): Promise<Redactor> {
   if (userPatterns.length === 0) return redactSecrets;
@@ -37,7 +28,7 @@ export async function createRedactor(userPatterns: readonly string[] = []): Prom
   const regexes = userPatterns.map((pattern) => compile(engine, pattern));
   const find = seeingThroughEscapes((text, hide) => {
     findAsWritten(text, hide);
-    for (const regex of regexes) findMatches(regex, text, hide);
+    findOwn(regexes, text, hide);
   });
   return (text) => redactWith(find, text);
 }

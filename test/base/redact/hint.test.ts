@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { BLOCK_HINT } from '../../../lib/base/redact/blocks.ts';
 import { PROGRAM_HINT } from '../../../lib/base/redact/commands.ts';
-import { QUOTED_HINT, URI_HINT } from '../../../lib/base/redact/encoded.ts';
+import { COLOUR_HINT, QUOTED_HINT, URI_HINT } from '../../../lib/base/redact/encoded.ts';
 import { hint } from '../../../lib/base/redact/hint.ts';
 import { NAME_HINT } from '../../../lib/base/redact/names.ts';
 import { SHAPE_HINT } from '../../../lib/base/redact/shapes.ts';
@@ -33,7 +33,7 @@ function missedBy({ regex, test }) {
   });
 }
 
-it.each(Object.entries({ BLOCK_HINT, NAME_HINT, PROGRAM_HINT, QUOTED_HINT, SHAPE_HINT, URI_HINT }))(
+it.each(Object.entries({ BLOCK_HINT, COLOUR_HINT, NAME_HINT, PROGRAM_HINT, QUOTED_HINT, SHAPE_HINT, URI_HINT }))(
   'every match of %s holds one of its cues',
   (_name, each) => expect(missedBy(each)).toEqual([]),
 );

@@ -86,6 +86,23 @@ describe("users' patterns", () => {
     expect(redact('a BEGIN\r\n  b\nEND token=madeup pin 1234')).toBe(`a ${MARK}\r\n  ${MARK}\n${MARK} ${MARK}`);
   });
 
+  it.each([
+    '{"msg":"refused","customer":"«ann lee»","shop":"north"}',
+    '{"order": {"customer": «4711», "count": 2}}',
+    '{"customer":["«ann»", "«bob»"],"shop":["north"]}',
+    '{"name":"customer","value":"«ann»"}',
+    '"Refused" customer="«ann»" shop="north"',
+    String.raw`err="cannot send {\"customer\":\"«ann»\"}"`,
+    "order {'customer': '«ann»'}",
+    'order:\n  customer: «ann»\n  shop: north',
+    'a «customer=ann».lee and a customer',
+  ])('cover a field however it is written: %s', async (marked) => {
+    const redact = await createRedactor([String.raw`customer=\w+`]);
+    const shown = marked.replace(/«[^»]*»/g, MARK);
+    expect(redact(marked.replace(/[«»]/g, ''))).toBe(shown);
+    expect(redact(shown)).toBe(shown);
+  });
+
   it('do not match the mark', async () => {
     const redact = await createRedactor(['[A-Z]{8}']);
     expect(redact(redact('ABCDEFGH token=madeup'))).toBe(`${MARK} token=${MARK}`);
