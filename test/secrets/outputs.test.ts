@@ -4,7 +4,7 @@ import { loadRules } from '../../lib/index.ts';
 import { SAVED_AS } from '../support/logs.ts';
 import { lines } from '../support/reading.ts';
 import { outputsOf } from './outputs.ts';
-import { CONSOLE, FORMATS, FORMS, klog, leaksIn, PLANTED, WRAPPERS } from './planting.ts';
+import { FORMATS, FORMS, klog, leaksIn, PLANTED, WRAPPED, WRAPPERS } from './planting.ts';
 
 it.each(Object.keys(FORMATS))('lets no form of secret out of %s', async (format) => {
   // A component for each form, so that each has an example of its own.
@@ -15,7 +15,7 @@ it.each(Object.keys(FORMATS))('lets no form of secret out of %s', async (format)
 it('lets none out as evidence or context, in any format and wrapper', async () => {
   const property = fc.asyncProperty(
     fc.array(fc.constantFrom(...FORMS), { minLength: 3, maxLength: 3 }),
-    fc.constantFrom(...Object.keys(FORMATS).filter((name) => name !== CONSOLE)),
+    fc.constantFrom(...Object.keys(FORMATS).filter((name) => !WRAPPED.includes(name))),
     fc.constantFrom(...WRAPPERS),
     async (forms, format, wrapper) => {
       const log = lines(

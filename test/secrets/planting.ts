@@ -36,8 +36,10 @@ export const klog = (level: string, text: string) => `${level}0304 10:00:00.0000
 const byLine = (write: (line: string) => string) => (text: string) => text.split(/\r?\n/).map(write).join('\n');
 const json = (fields: object) => JSON.stringify({ level: 'fatal', ts: TIME, ...fields });
 
-/** It is a wrapper itself, so it goes into no other. */
-export const CONSOLE = "Zuul's console";
+const CONSOLE = "Zuul's console";
+const JOURNAL = 'plain lines in syslog';
+/** These are wrappers themselves, so they go into no other. */
+export const WRAPPED = [CONSOLE, JOURNAL];
 
 /** Each writes a text as a fatal record, which is quoted as evidence and whose pattern names an incident. */
 export const FORMATS: Record<string, (text: string) => string> = {
@@ -52,6 +54,7 @@ export const FORMATS: Record<string, (text: string) => string> = {
   "zap's console": (text) => `${TIME}\tFATAL\tsetup\tcannot start\t${JSON.stringify({ error: text })}`,
   'text, a record for each line': byLine((line) => `2026-03-04 10:00:00,000 FATAL ${line}`),
   "oslo's": byLine((line) => `2026-03-04 10:00:00.000 7 CRITICAL nova.service [-] ${line}`),
+  [JOURNAL]: byLine((line) => `<10>Mar  4 10:00:00 node-a setup[12]: ${line}`),
   [CONSOLE]: byLine((line) => `2026-03-04 10:00:00.000000 | controller | ${line}`),
 };
 

@@ -103,6 +103,25 @@ describe('quotes', () => {
     );
   });
 
+  it.each([2, 5000])("keep their place when %d of another log's records come before their end", (between) => {
+    const [first, second] = ['first', 'second'].map((name) => (line) => `[pod/web-0/${name}] ${line}`);
+    const others = Array.from({ length: between }, (_, n) => second(klog(`other ${n}`)));
+    const log = [
+      first(klog('one')),
+      first(klog('two')),
+      first('  password: swordfish'),
+      ...others,
+      first(klog('three')),
+    ];
+    const quotes = new Map();
+    read(`${log.join('\n')}\n`, (record) => quotes.set(record.line, record.quote()));
+    const linesNear = ({ near }) => [near.before, near.after].map((side) => side.slice(0, 2).map(({ line }) => line));
+    expect(linesNear(quotes.get(2))).toEqual([[1], [4, 5]]);
+    expect(linesNear(quotes.get(4))[0]).toEqual([1, 2]);
+    const whole = `${klog('two')}\n  password: [REDACTED]`;
+    expect([quotes.get(2).text, quotes.get(4).near.before[1].text].map(String)).toEqual([whole, whole]);
+  });
+
   it('refuse to be read before their file has ended', () => {
     expect(() => read(klog('early'), (record) => record.quote().text.redacted())).toThrow('before its file had ended');
   });

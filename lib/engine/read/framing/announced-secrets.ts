@@ -9,6 +9,7 @@ interface LoggedRecord {
   bytes: Buffer;
   start: number;
   end: number;
+  indent: number;
   header: Header;
 }
 
@@ -45,10 +46,11 @@ export class AnnouncedSecrets {
     const isText = header.format === text;
     let start = record.start + (isText ? header.bodyStart : header.messageStart);
     const end = record.start + header.messageEnd;
-    if (end <= start || !(this.leadIn.isOpen || mayAnnounce(bytes, start, end))) return;
+    if (end <= start || !(this.leadIn.isOpen || record.indent > 0 || mayAnnounce(bytes, start, end))) return;
     // A header takes the indentation and the dashes that follow it.
     while (start > record.start && (bytes[start - 1] === BLANK || bytes[start - 1] === DASH)) start--;
-    const shown = this.leadIn.next(bytes.toString('utf8', start, end));
+    const indent = start === record.start ? record.indent : 0;
+    const shown = this.leadIn.next(' '.repeat(indent) + bytes.toString('utf8', start, end))?.slice(indent);
     if (shown === undefined) return;
     const line = Buffer.from(shown);
     record.bytes = Buffer.concat([bytes.subarray(record.start, start), line, bytes.subarray(end, record.end)]);

@@ -83,6 +83,7 @@ export class Assembler {
     const isWrappedAlone = wrapping.stamp.kind !== NO_TIME && Number.isNaN(this.wrapperTime);
     const isIndented =
       line.isIndented() && !((this.record.header.format !== klog || isWrappedAlone) && hasPaddedLevel(line));
+    const { start } = line;
     if (isIndented ? this.takeIndented(line, wrapping) : this.take(line, wrapping)) return;
 
     this.flush();
@@ -92,6 +93,7 @@ export class Assembler {
     this.open(line, wrapping.stamp);
     if (header.level === UNKNOWN) this.record.level = wrapping.level;
     this.wasIndented = isIndented;
+    if (isIndented) this.record.indent = line.start - start;
   }
 
   /** `add`, for a line with no wrapper that the survey has read. Returns whether it could. */
@@ -120,6 +122,7 @@ export class Assembler {
       (end - this.record.start > this.firstLineLength ? tail !== ' END' : /\):$|=<$/.test(tail));
     const mayGoOn = isUnfinished || this.inTraceback || header.format === goPanic;
     if (!mayGoOn || end - this.record.start > LONGEST_PAUSED_BYTES) this.flush();
+    else this.record.keepPlace();
     this.buffer.shrink(this.isOpen);
   }
 
@@ -134,6 +137,8 @@ export class Assembler {
     const { record } = this;
     record.line = line.number;
     record.offset = line.offset;
+    record.indent = 0;
+    record.place = undefined;
     record.level = record.header.level;
     record.time = this.clock.timeOf(record.header.stamp, wrapperStamp);
     this.buffer.begin(line);
@@ -155,14 +160,12 @@ export class Assembler {
     if (this.exceptionLines > 0 && /^\s+at /.test(line.head())) this.exceptionLines = 0;
     const isAfterRecord = this.isOpen && !this.wasIndented && (format !== text || stamp.kind !== NO_TIME);
     const isBareText = format === text && stamp.kind === NO_TIME && this.record.header.level === UNKNOWN;
-    const standsAlone = isBareText && isOnlyPadded(line, wrapping.name === 'syslog' && !this.buffer.endsWith(':'));
-    // A paste often loses the indentation of its first line only. A line that ends in a colon announces a quotation.
-    const isPasted =
-      format === klog &&
-      line.startsWith('  ') &&
-      this.record.end - this.record.start === this.firstLineLength &&
-      !this.buffer.endsWith(':') &&
-      INDENTED_KLOG.test(line.head());
+    const isOneLine = this.record.end - this.record.start === this.firstLineLength;
+    // A line that ends in a colon announces a quotation.
+    const isQuoting = !isOneLine || this.buffer.endsWith(':');
+    const standsAlone = isBareText && isOnlyPadded(line, wrapping.name === 'syslog' && !isQuoting);
+    // A paste often loses the indentation of its first line only.
+    const isPasted = format === klog && line.startsWith('  ') && !isQuoting && INDENTED_KLOG.test(line.head());
     if (isAfterRecord && !isPasted && format.continuation !== 'none') return this.buffer.append(line);
 
     // A whole log may be indented, as when it is pasted into a report.

@@ -11,7 +11,7 @@ import { templateOfPart, templateOfRange } from '../patterns/template.ts';
 import type { Extract, Quote, RecordView } from '../record-view.ts';
 import { AnnouncedSecrets } from './announced-secrets.ts';
 import { KeptRecord } from './kept-record.ts';
-import { Neighbourhood } from './neighbourhood.ts';
+import { Neighbourhood, type Place, quoteAt } from './neighbourhood.ts';
 import { refinePatternRange } from './pattern-range.ts';
 
 /** How much of a record is redacted before a part of it is kept. */
@@ -31,6 +31,10 @@ export class FramedRecord implements RecordView {
   header = new Header(text);
   line = 0;
   offset = 0;
+  /** How far its first line was indented, which is not part of it. */
+  indent = 0;
+  /** Set if other logs' records came before it ended. */
+  place: Place | undefined;
   time = Number.NaN;
   lastTime = Number.NaN;
   level: LevelRank = UNKNOWN;
@@ -76,8 +80,14 @@ export class FramedRecord implements RecordView {
       ? patternKeyOf(patternBytes, 0, patternBytes.length)
       : patternKeyOf(this.bytes, this.start + messageStart, this.start + messageEnd);
     this.announced.remove(this);
-    this.neighbourhood.enter(this.bytes, this.start, this.end, this.line, this.offset, this.header.format);
+    if (this.place)
+      this.neighbourhood.fill(this.place, this.bytes.toString('utf8', this.start, this.end), this.header.format);
+    else this.neighbourhood.enter(this.bytes, this.start, this.end, this.line, this.offset, this.header.format);
     this.forgetTexts();
+  }
+
+  keepPlace(): void {
+    this.place ??= this.neighbourhood.reserve(this.line, this.offset);
   }
 
   forgetTexts(): void {
@@ -126,7 +136,7 @@ export class FramedRecord implements RecordView {
   }
 
   quote(replaces?: Quote): Quote {
-    return this.neighbourhood.quote(this.time, replaces);
+    return this.place ? quoteAt(this.place, this.time) : this.neighbourhood.quote(this.time, replaces);
   }
 
   keep(): KeptRecord {

@@ -3,6 +3,7 @@ import type { Redactor } from '../../../base/redact/mark.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { WaitingTexts } from '../../../base/redact/waiting-texts.ts';
 import type { Format } from '../formats/format.ts';
+import { text as plainText } from '../formats/text.ts';
 import type { Neighbour, Quote, Surroundings } from '../record-view.ts';
 
 const EACH_SIDE = 3;
@@ -37,6 +38,26 @@ class WaitingQuote implements Quote {
   nth = 0;
 }
 
+/** Where a record stands among its neighbours, if it ends only after records of another log in its file. */
+export interface Place {
+  asNeighbour: Neighbour;
+  text: Unredacted;
+  quote: Quote;
+}
+
+export function quoteAt({ text, quote }: Place, time: number): Quote {
+  const { line, offset } = quote;
+  return {
+    line,
+    offset,
+    time,
+    text,
+    get near() {
+      return quote.near;
+    },
+  };
+}
+
 /** Gives a file's quotes their text and neighbours. That is done in batches, since most quotes are soon replaced. */
 export class Neighbourhood {
   private readonly cells: number[] = [];
@@ -46,6 +67,8 @@ export class Neighbourhood {
   private count = 0;
   private batchOffset = 0;
   private waiting: WaitingQuote[] = [];
+  /** By their number in the batch. */
+  private reserved = new Map<number, Neighbour>();
 
   constructor(
     private readonly redact: Redactor,
@@ -80,6 +103,18 @@ export class Neighbourhood {
     return quote;
   }
 
+  reserve(line: number, offset: number): Place {
+    this.enter(Buffer.alloc(0), 0, 0, line, offset, plainText);
+    const asNeighbour = { line, text: NOT_YET };
+    this.reserved.set(this.count - 1, asNeighbour);
+    return { asNeighbour, text: NOT_YET, quote: this.quote(Number.NaN, undefined) };
+  }
+
+  fill(place: Place, logged: string, format: Format): void {
+    place.text = this.kept(logged, format, LONGEST_QUOTE, shortQuote);
+    place.asNeighbour.text = this.kept(logged, format, LONGEST_NEIGHBOUR, shortNeighbour);
+  }
+
   end(): void {
     this.complete(this.count);
   }
@@ -95,12 +130,14 @@ export class Neighbourhood {
     this.count -= first;
     for (let nth = 0; nth < this.count; nth++) (this.cells[CELLS * nth + SOURCE] as number) -= firstSource;
     for (const quote of this.waiting) quote.nth -= first;
+    const carried = [...this.reserved].filter(([nth]) => nth >= first);
+    this.reserved = new Map(carried.map(([nth, neighbour]) => [nth - first, neighbour]));
     this.batchOffset = offset;
   }
 
   /** Completes the quotes of the records before this one. */
   private complete(limit: number): void {
-    const neighbours = new Map<number, Neighbour>();
+    const neighbours = new Map(this.reserved);
     const stillWaiting: WaitingQuote[] = [];
     for (const quote of this.waiting) {
       if (quote.nth >= limit) stillWaiting.push(quote);
@@ -115,8 +152,8 @@ export class Neighbourhood {
   private surroundingsOf({ nth, offset }: WaitingQuote, known: Map<number, Neighbour>): Surroundings {
     const near: Surroundings = { before: [], after: [] };
     for (let other = Math.max(0, nth - EACH_SIDE); other <= nth + EACH_SIDE && other < this.count; other++) {
-      // An unfinished record of another log in the file may have ended out of turn.
-      if ((other - nth) * (this.cell(other, OFFSET) - offset) <= 0) continue;
+      // A line that the runtime split may have been joined out of turn.
+      if (other === nth || (other - nth) * (this.cell(other, OFFSET) - offset) < 0) continue;
       const neighbour = known.get(other) ?? {
         line: this.cell(other, LINE),
         text: this.textOf(other, LONGEST_NEIGHBOUR, shortNeighbour),
@@ -130,7 +167,11 @@ export class Neighbourhood {
   private textOf(nth: number, longest: number, shorten: (redacted: string) => string): Unredacted {
     const bytes = this.sources[this.cell(nth, SOURCE)] as Buffer;
     const logged = bytes.toString('utf8', this.cell(nth, START), this.cell(nth, END));
-    const text = new Unredacted(this.formats[nth]?.conceal?.(logged) ?? logged, this.redact);
+    return this.kept(logged, this.formats[nth] as Format, longest, shorten);
+  }
+
+  private kept(logged: string, format: Format, longest: number, shorten: (redacted: string) => string): Unredacted {
+    const text = new Unredacted(format.conceal?.(logged) ?? logged, this.redact);
     return text.length > longest ? this.longTexts.keep(text.shortened(shorten)) : text;
   }
 
