@@ -109,7 +109,7 @@ describe('from upload to report', () => {
     try {
       const [said] = await Promise.race([once(server.stdout, 'data'), once(server.stderr, 'data')]);
       const logs = new URL(`/archives/${failure.id}/logs?q=fdatasync`, /http:\S+/.exec(said)?.[0]);
-      expect(await (await fetch(logs)).text()).toContain('slow fdatasync');
+      expect(await (await fetch(logs)).text()).toContain('slow <mark>fdatasync</mark>');
     } finally {
       server.kill();
     }
