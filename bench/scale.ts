@@ -1,5 +1,5 @@
 /**
- * The report path against MinIO, with 10,000 archives in one day. See docs/reports.md.
+ * The report path against MinIO, with 10,000 archives in one day. See docs/performance.md.
  * Usage: npm run bench:scale [-- ARCHIVES]
  */
 import { execFile } from 'node:child_process';
