@@ -153,8 +153,8 @@ export class RuleTracker {
 
   private creationMentionedBy(record: RecordView): number {
     if (this.creations.length === 0) return Number.NaN;
-    return record.extract(MATCHED_CHARS, (text) => {
-      const hosts = new Set(text.match(/(?<=\/\/)[\w-]+|(?<=")[\w-]+(?=")/g));
+    return record.text().ask((text) => {
+      const hosts = new Set(text.slice(0, MATCHED_CHARS).match(/(?<=\/\/)[\w-]+|(?<=")[\w-]+(?=")/g));
       const times = this.creations.filter(({ name }) => hosts.has(name)).map(({ time }) => time);
       return times.length > 0 ? Math.max(...times) : Number.NaN;
     });

@@ -17,8 +17,9 @@ export interface Quote {
   line: number;
   offset: number;
   time: number;
-  text: Unredacted;
-  near?: Surroundings;
+  /** This and `near` may be getters, which a spread would lose. */
+  readonly text: Unredacted;
+  readonly near?: Surroundings;
 }
 
 type Scalar = string | number | boolean | null | undefined;
@@ -50,6 +51,7 @@ export interface RecordView {
    * Takes something from the start of the record's text. Its strings come back redacted as they are within the whole
    * record, since a secret is known by its surroundings. The text is the message and its fields in one shape for every
    * format: `"message" key="value" count=3`, with escapes undone and no header. With no fields it may lack the quotes.
+   * `find` is made once and depends on the text alone: its answer is remembered for records that say the same.
    */
   extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found;
   /** That text, to be read later or never. */
@@ -62,8 +64,6 @@ export interface RecordView {
   caller(): Unredacted | undefined;
   /** The pattern's template: the message with its variables and its secrets masked. */
   template(): Unredacted;
-  /** A 53-bit hash of the message as it is, with nothing masked. Undefined where that would not be quick. */
-  messageKey(): number | undefined;
   /** Its text and neighbours are there once the file has ended. A quote that it `replaces` may be used again. */
   quote(replaces?: Quote): Quote;
 }

@@ -51,12 +51,12 @@ function citedEvidence(citation: Citation, events: readonly ClusterEvent[], reda
     offset: source.offset,
     time: citation.time,
     text: lines[at]?.text ?? alreadyRedacted(''),
-    near: eventsAround(events, source, redact) ?? {
-      before: lines.slice(Math.max(0, at - NEIGHBOURS), at),
-      after: lines.slice(at + 1, at + 1 + NEIGHBOURS),
-    },
   };
-  return evidenceOf(quote, source.path, 'state');
+  const near = eventsAround(events, source, redact) ?? {
+    before: lines.slice(Math.max(0, at - NEIGHBOURS), at),
+    after: lines.slice(at + 1, at + 1 + NEIGHBOURS),
+  };
+  return evidenceOf(quote, source.path, 'state', near);
 }
 
 /** What the objects show, and then what the logs said. */
@@ -79,8 +79,8 @@ export function evidenceFor(candidate: Candidate, events: readonly ClusterEvent[
     (entry) => shown.find(({ path, line }) => path === entry.path && line === entry.line) === entry,
   );
   const quoted = logged.map(({ quote, log: { path, isEvents }, role }) => {
-    const near = isEvents ? eventsAround(events, { ...quote, path }, redact) : quote.near;
-    return evidenceOf({ ...quote, near }, path, role);
+    const near = isEvents ? eventsAround(events, { path, line: quote.line, offset: quote.offset }, redact) : quote.near;
+    return evidenceOf(quote, path, role, near);
   });
   return [...distinct, ...quoted];
 }

@@ -36,7 +36,7 @@ export function suppressionsOf(matches: Matches, candidates: readonly Candidate[
         count: same.reduce((sum, { count }) => sum + count, 0),
         harmless,
         ...(example && {
-          example: evidenceOf({ ...example.quote, near: undefined }, example.log.path, 'first'),
+          example: evidenceOf(example.quote, example.log.path, 'first'),
         }),
       };
     })

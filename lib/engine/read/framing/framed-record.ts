@@ -5,7 +5,6 @@ import { type LevelRank, UNKNOWN } from '../../../model/level.ts';
 import { Header } from '../formats/format.ts';
 import { renderDecoded } from '../formats/structured.ts';
 import { text } from '../formats/text.ts';
-import { hashOf, holds } from '../kernel/kernel.ts';
 import { patternKeyOf } from '../patterns/pattern.ts';
 import { templateOfPart, templateOfRange } from '../patterns/template.ts';
 import type { Extract, Quote, RecordView } from '../record-view.ts';
@@ -13,6 +12,7 @@ import { AnnouncedSecrets } from './announced-secrets.ts';
 import { KeptRecord } from './kept-record.ts';
 import { Neighbourhood, type Place, quoteAt } from './neighbourhood.ts';
 import { refinePatternRange } from './pattern-range.ts';
+import { type RepeatedBody, repeatedBodyAt } from './repeated-bodies.ts';
 
 /** How much of a record is redacted before a part of it is kept. */
 const EXAMINED_BYTES = 64 * 1024;
@@ -43,6 +43,7 @@ export class FramedRecord implements RecordView {
   repeatedSince = Number.NaN;
   private loggedText: string | undefined;
   private matchedText: string | undefined;
+  private repeated: RepeatedBody | undefined;
   private redactions: Map<string, string> | undefined;
   /** Names come again and again, and one that the log has shown in the open is no secret. Each maps to its copy. */
   private readonly harmless = new Map<string, string>();
@@ -109,12 +110,8 @@ export class FramedRecord implements RecordView {
 
   extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found {
     const whole = this.plainText();
-    return this.redactedIn(find(whole.length > mostChars ? whole.slice(0, mostChars) : whole)) as Found;
-  }
-
-  messageKey(): number | undefined {
-    const { messageStart, messageEnd } = this.header;
-    return holds(this.bytes) ? hashOf(this.start + messageStart, this.start + messageEnd) : undefined;
+    if (whole.length > mostChars) return this.redactedIn(find(whole.slice(0, mostChars))) as Found;
+    return this.redactedIn(this.repeated ? this.repeated.answer(find, whole) : find(whole)) as Found;
   }
 
   text(): Unredacted {
@@ -180,9 +177,14 @@ export class FramedRecord implements RecordView {
   }
 
   private plainText(): string {
-    const { format } = this.header;
-    this.matchedText ??= format.textOf?.(this.body()) ?? renderDecoded(format.decode(this.body()));
-    return this.matchedText;
+    if (this.matchedText !== undefined) return this.matchedText;
+    const { format, bodyStart } = this.header;
+    const repeated = repeatedBodyAt(this.bytes, this.start + bodyStart, this.end, format);
+    const plain = repeated?.text ?? format.textOf?.(this.body()) ?? renderDecoded(format.decode(this.body()));
+    if (repeated) repeated.text = plain;
+    this.repeated = repeated;
+    this.matchedText = plain;
+    return plain;
   }
 
   /** A Secret is taken whole, since its kind may come after all its data. */

@@ -32,8 +32,6 @@ export class Facts {
   tracedMs = 0;
   tracedEtcdMs = 0;
   readonly apiGroups = new Set<string>();
-  /** The keys of the messages that named them. */
-  readonly groupMessages = new Set<number>();
   readonly services = new Map<string, ServiceFact>();
   /** By name, since cert-manager's older messages leave out the namespace. */
   readonly certificates = new Map<string, CertificateFact[]>();
@@ -63,12 +61,9 @@ export class Facts {
     this.slowest.sort(bySlowness).splice(MOST_SLOW_REQUESTS);
   }
 
-  /** Returns whether there was room. */
-  addApiGroup(group: string): boolean {
+  addApiGroup(group: string): void {
     if (this.apiGroups.size < MOST_ENTRIES) this.apiGroups.add(group);
-    const isListed = this.apiGroups.has(group);
-    if (!isListed) this.unlisted++;
-    return isListed;
+    else if (!this.apiGroups.has(group)) this.unlisted++;
   }
 
   /** The latest allocation counts. */

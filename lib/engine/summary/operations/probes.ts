@@ -1,7 +1,7 @@
 import { goDurationMs } from '../../../base/go-duration.ts';
 import type { Extract, RecordView } from '../../read/record-view.ts';
 import { firstGroupOf } from '../first-group.ts';
-import { type Facts, MOST_ENTRIES } from './facts.ts';
+import type { Facts } from './facts.ts';
 import { readTrace } from './traces.ts';
 
 interface Probe {
@@ -71,15 +71,6 @@ function apiGroupIn(text: string): string | undefined {
   return group ? `${group}/${version}` : version;
 }
 
-/** The API server announces every group again whenever one changes, and a repeat is not worth decoding. */
-function readApiGroup(record: RecordView, facts: Facts): void {
-  const key = record.messageKey();
-  if (key !== undefined && facts.groupMessages.has(key)) return;
-  const group = record.extract(LONGEST_TEXT, apiGroupIn);
-  const isListed = group !== undefined && facts.addApiGroup(group);
-  if (isListed && key !== undefined && facts.groupMessages.size < MOST_ENTRIES) facts.groupMessages.add(key);
-}
-
 function noteRequest(facts: Facts, name: string, namespace: string | null, time: number): void {
   const certificate = facts.certificate(name, namespace);
   if (!certificate || !Number.isNaN(certificate.requestedAt)) return;
@@ -100,7 +91,7 @@ export const FACT_PROBES: readonly Probe[] = [
   latency('etcd-slow-disk', 'slow fdatasync', /^"slow fdatasync".{0,200}? took="([^"]+)"/),
   latency('etcd-slow-disk', 'sync duration of ', /^"?sync duration of ([^, ]+)/),
 
-  { phrase: 'Adding GroupVersion ', read: readApiGroup },
+  probe('Adding GroupVersion ', apiGroupIn, (facts, group) => facts.addApiGroup(group)),
   probe(
     'allocated clusterIPs',
     firstGroupOf(/^"allocated clusterIPs".{0,100}? service="([^"]{1,320})" clusterIPs=./),
