@@ -143,7 +143,7 @@ export class ArchiveAnalysis implements ArchiveSink {
 
   private openLog(origin: LogOrigin): LogSink {
     const { detector, follower, depth = 'all' } = this.settings;
-    const tally = new LogTally(this.tally.patterns, depth);
+    const tally = new LogTally(this.tally.patterns, this.tally.facts, depth);
     return new LogAnalysis(
       origin,
       tally,

@@ -36,13 +36,13 @@ function listedPatterns(all: readonly RankedPattern[], room: number): Pattern[] 
 /** The sum of an archive's logs. */
 export class ArchiveTally {
   readonly patterns = new PatternTable();
+  readonly facts = new Facts();
   readonly files = new FileList();
   readonly passedOver: PassedOver = { cutRecords: 0, markerLines: 0, otherLines: 0, nulBytes: 0 };
   private records = 0;
   private readonly levels = [0, 0, 0, 0, 0, 0];
   private start = Number.NaN;
   private end = Number.NaN;
-  private readonly facts = new Facts();
   private readonly components = new Map<string, ComponentTally>();
 
   /** The log's times are real by now. */

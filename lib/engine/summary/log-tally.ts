@@ -31,6 +31,7 @@ export class LogTally {
 
   constructor(
     private readonly table: PatternTable,
+    private readonly archiveFacts: Facts,
     private readonly depth: Depth,
   ) {}
 
@@ -55,7 +56,7 @@ export class LogTally {
   probe(phrase: number, record: RecordView): void {
     if (phrase >= FACT_PROBES.length) IDENTITY_PROBES[phrase - FACT_PROBES.length]?.read(record, this.identity);
     else if (this.depth === 'all') {
-      this.facts ??= new Facts();
+      this.facts ??= new Facts(this.archiveFacts);
       FACT_PROBES[phrase]?.read(record, this.facts);
     }
   }

@@ -76,7 +76,9 @@ function sequelOf(
       ? (byOwner.get(place.owner.name) ?? []).filter(
           (log) => !log.isEvents && samePod(capture.places.ofLog(log), place) === 'yes',
         )
-      : [...own].flatMap(({ node }) => (component === 'unknown' ? [] : (byProgram.get(`${component} ${node}`) ?? [])));
+      : [...new Set([...own].map(({ node }) => node))].flatMap((node) =>
+          component === 'unknown' ? [] : (byProgram.get(`${component} ${node}`) ?? []),
+        );
   const sequels = isLaterRun
     ? runs().filter((log) => !own.has(log))
     : [...own].flatMap((log) => byPath.get(log.path) ?? log);

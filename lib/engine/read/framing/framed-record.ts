@@ -1,5 +1,4 @@
-import { MARK, type Redactor } from '../../../base/redact/mark.ts';
-import { redactPart } from '../../../base/redact/parts.ts';
+import type { Redactor } from '../../../base/redact/mark.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { type LevelRank, UNKNOWN } from '../../../model/level.ts';
 import { Header } from '../formats/format.ts';
@@ -12,12 +11,13 @@ import { AnnouncedSecrets } from './announced-secrets.ts';
 import { KeptRecord } from './kept-record.ts';
 import { Neighbourhood, type Place, quoteAt } from './neighbourhood.ts';
 import { refinePatternRange } from './pattern-range.ts';
+import { EXAMINED_BYTES, redactedWithin } from './record-parts.ts';
 import { type RepeatedBody, repeatedBodyAt } from './repeated-bodies.ts';
 
-/** How much of a record is redacted before a part of it is kept. */
-const EXAMINED_BYTES = 64 * 1024;
 /** Patterns and examples show only a record's start, for which this much of what follows is enough. */
 const OPENING_BYTES = 1536;
+/** A substring keeps its whole text in memory, which matters only for a longer one. */
+const SHORT_TEXT = 512;
 const LONGEST_NAME = 320;
 const MOST_HARMLESS = 2000;
 
@@ -110,8 +110,9 @@ export class FramedRecord implements RecordView {
 
   extract<Found extends Extract>(mostChars: number, find: (text: string) => Found): Found {
     const whole = this.plainText();
-    if (whole.length > mostChars) return this.redactedIn(find(whole.slice(0, mostChars))) as Found;
-    return this.redactedIn(this.repeated ? this.repeated.answer(find, whole) : find(whole)) as Found;
+    if (whole.length > mostChars) return this.redactedIn(find(whole.slice(0, mostChars)), false) as Found;
+    const found = this.repeated ? this.repeated.answer(find, whole) : find(whole);
+    return this.redactedIn(found, whole.length <= SHORT_TEXT) as Found;
   }
 
   text(): Unredacted {
@@ -141,7 +142,7 @@ export class FramedRecord implements RecordView {
     return new KeptRecord(this, format, this.wholeText(), bodyStart, this.redact);
   }
 
-  private redactedIn(found: Extract): Extract {
+  private redactedIn(found: Extract, isShort: boolean): Extract {
     if (typeof found === 'string') return this.redacted(found);
     if (typeof found !== 'object') return found;
     // The finder may remember what it found, so that is not changed.
@@ -149,8 +150,10 @@ export class FramedRecord implements RecordView {
     for (const key in found) {
       const value = found[key];
       if (typeof value !== 'string') continue;
+      const redacted = this.redacted(value);
+      if (isShort && redacted === value) continue;
       shown ??= { ...found };
-      shown[key] = this.redacted(value);
+      shown[key] = redacted;
     }
     return (shown as Extract) ?? found;
   }
@@ -158,15 +161,9 @@ export class FramedRecord implements RecordView {
   private redacted(part: string): string {
     const known = this.harmless.get(part);
     if (known !== undefined) return known;
-    // A user's pattern is written for the record as it was logged, and the part may stand only in its text.
-    const logged = this.wholeText().slice(0, EXAMINED_BYTES);
-    const whole = logged.includes(part) ? logged : this.plainText().slice(0, EXAMINED_BYTES);
-    // What was put together is looked up piece by piece. What the record does not hold cannot be vouched for.
-    const within = (piece: string): string =>
-      whole.includes(piece) ? redactPart(whole, piece, this.redactOnce) : MARK;
-    const redacted = whole.includes(part) ? within(part) : part.replace(/[^/ ]+/g, within);
-    // A copy, since a substring would keep its whole record in memory.
-    const shown = Buffer.from(redacted).toString();
+    const shown =
+      this.repeated?.parts.get(part) ?? redactedWithin(part, this.wholeText(), this.plainText(), this.redactOnce);
+    this.repeated?.parts.set(part, shown);
     if (this.harmless.size >= MOST_HARMLESS) this.harmless.clear();
     if (shown === part && part.length <= LONGEST_NAME) this.harmless.set(shown, shown);
     return shown;
@@ -179,7 +176,7 @@ export class FramedRecord implements RecordView {
   private plainText(): string {
     if (this.matchedText !== undefined) return this.matchedText;
     const { format, bodyStart } = this.header;
-    const repeated = repeatedBodyAt(this.bytes, this.start + bodyStart, this.end, format);
+    const repeated = repeatedBodyAt(this.bytes, this.start + bodyStart, this.end, format, this.redact);
     const plain = repeated?.text ?? format.textOf?.(this.body()) ?? renderDecoded(format.decode(this.body()));
     if (repeated) repeated.text = plain;
     this.repeated = repeated;

@@ -6,6 +6,8 @@ import type { LongLine, PassedOver } from './log-sink.ts';
 import { FROM_BATCH } from './wrappers/otlp.ts';
 import { attributesOf, namesAmong } from './wrappers/otlp-values.ts';
 
+/** Quick to search for, unlike the start of each line. */
+const BATCH_KEY = /"resource(?:Logs|_logs)"/;
 const BATCH = /^(?:\xef\xbb\xbf)?(?:\[\s*)?\{\s*"resource(?:Logs|_logs)"/m;
 const INDENTED_BATCH = /^[[{]\s*\n[\s{]*"resource(?:Logs|_logs)"/m;
 const PART_OF_DOCUMENT = /^(?:\xef\xbb\xbf)?(?:[ \t]|[[\]{}],?$)/;
@@ -13,7 +15,7 @@ const WANTED_KEY = /^(?:resource|logRecords|log_records)$/;
 const LONGEST_KEY = 16;
 
 export function holdsOtlpBatches(head: string): boolean {
-  return BATCH.test(head);
+  return BATCH_KEY.test(head) && BATCH.test(head);
 }
 
 /** Makes a line of each record in OTLP's batches, which may be of any size. Any other line passes through. */

@@ -42,6 +42,9 @@ export class Facts {
   /** Mentions of groups, services and certificates that found no room. */
   unlisted = 0;
 
+  /** A log's facts know the archive's so far, and so which of its requests can never be listed. */
+  constructor(private readonly archive?: Facts) {}
+
   measure(metric: string, ms: number): void {
     if (!Number.isFinite(ms)) return;
     let sketch = this.sketches.get(metric);
@@ -53,6 +56,7 @@ export class Facts {
   }
 
   isAmongSlowest(durationMs: number): boolean {
+    if (durationMs < (this.archive?.slowest[MOST_SLOW_REQUESTS - 1]?.durationMs ?? 0)) return false;
     return this.slowest.length < MOST_SLOW_REQUESTS || durationMs > (this.slowest.at(-1)?.durationMs ?? 0);
   }
 
