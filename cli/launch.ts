@@ -11,7 +11,8 @@ import { Script } from 'node:vm';
 declare const BUNDLE: string;
 
 const bundle = fileURLToPath(new URL(BUNDLE, import.meta.url));
-const cache = `${bundle}.${cachedDataVersionTag()}.cache`;
+const tag = cachedDataVersionTag();
+const cache = `${bundle}.${tag}.cache`;
 
 function readCache(): Buffer | undefined {
   try {
@@ -40,6 +41,7 @@ const cachedData = readCache();
 const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
 // The cache holds only the functions that have run, and an analysis runs the most.
 if ((!cachedData || script.cachedDataRejected) && process.argv[2] === 'analyze') {
-  process.once('exit', (code) => code === 0 && writeCache(script));
+  // A large input changes V8's flags, and with them the tag. The next start could not use that cache.
+  process.once('exit', (code) => code === 0 && cachedDataVersionTag() === tag && writeCache(script));
 }
 script.runInThisContext()(createRequire(bundle));

@@ -18,27 +18,35 @@ function widthAfter(width: number): number {
   return width >= DAY ? 2 * width : (WIDTHS[WIDTHS.indexOf(width) + 1] as number);
 }
 
-interface Bucket {
-  start: number;
-  /** By `LevelRank`. */
-  counts: number[];
-}
-
-const NO_BUCKET: Bucket = { start: Number.NaN, counts: [] };
+/** A bucket is a row of numbers: its start, and then its records by `LevelRank`. Each log has dozens of buckets. */
+const ROW = 1 + LEVELS.length;
 
 /** Records per level over time, in buckets that widen as the span grows. */
 export class Volume {
   width = SECOND;
   /** In the order of time. They are few, and a Map is slow with keys this large. */
-  buckets: Bucket[] = [];
-  private current = NO_BUCKET;
+  private rows: number[] = [];
+  /** Where the row of the last record is. */
+  private current = 0;
+  private currentStart = Number.NaN;
+
+  get size(): number {
+    return this.rows.length / ROW;
+  }
+
+  buckets(): { start: number; counts: number[] }[] {
+    return Array.from({ length: this.size }, (_, nth) => ({
+      start: this.rows[ROW * nth] as number,
+      counts: this.rows.slice(ROW * nth + 1, ROW * (nth + 1)),
+    }));
+  }
 
   add(time: number, level: LevelRank): void {
     if (!this.isCurrent(time)) {
       this.fit();
       this.moveTo(time);
     }
-    (this.current.counts[level] as number)++;
+    (this.rows[this.current + 1 + level] as number)++;
   }
 
   retime(settle: Retime): void {
@@ -47,45 +55,47 @@ export class Volume {
 
   merge(other: Volume): void {
     if (other.width > this.width) this.rebuild(other.width);
-    this.addAll(other.buckets);
+    this.addAll(other.rows);
     this.fit();
   }
 
   rebuild(width: number, settle?: Retime): void {
-    const { buckets } = this;
+    const { rows } = this;
     this.width = width;
-    this.buckets = [];
-    this.current = NO_BUCKET;
-    this.addAll(buckets, settle);
+    this.rows = [];
+    this.currentStart = Number.NaN;
+    this.addAll(rows, settle);
   }
 
   private fit(): void {
-    while (this.buckets.length > MOST_BUCKETS) this.rebuild(widthAfter(this.width));
+    while (this.rows.length > ROW * MOST_BUCKETS) this.rebuild(widthAfter(this.width));
   }
 
-  private addAll(buckets: readonly Bucket[], settle?: Retime): void {
-    for (const { start, counts } of buckets) {
+  private addAll(added: readonly number[], settle?: Retime): void {
+    for (let row = 0; row < added.length; row += ROW) {
+      const start = added[row] as number;
       const time = settle ? settle(start) : start;
       if (!this.isCurrent(time)) this.moveTo(time);
-      const total = this.current.counts;
-      for (let level = 0; level < LEVELS.length; level++) (total[level] as number) += counts[level] as number;
+      const { rows, current } = this;
+      for (let cell = 1; cell < ROW; cell++) (rows[current + cell] as number) += added[row + cell] as number;
     }
   }
 
   private isCurrent(time: number): boolean {
-    return time >= this.current.start && time < this.current.start + this.width;
+    return time >= this.currentStart && time < this.currentStart + this.width;
   }
 
   private moveTo(time: number): void {
-    const { buckets } = this;
+    const { rows } = this;
     const start = floorTo(time, this.width);
-    let after = buckets.length;
-    while (after > 0 && (buckets[after - 1] as Bucket).start > start) after--;
-    const before = after > 0 ? (buckets[after - 1] as Bucket) : NO_BUCKET;
-    this.current = before.start === start ? before : { start, counts: [0, 0, 0, 0, 0, 0] };
-    if (this.current === before) return;
-    if (after === buckets.length) buckets.push(this.current);
-    else buckets.splice(after, 0, this.current);
+    let after = rows.length;
+    while (after > 0 && (rows[after - ROW] as number) > start) after -= ROW;
+    const isKnown = after > 0 && rows[after - ROW] === start;
+    this.current = isKnown ? after - ROW : after;
+    this.currentStart = start;
+    if (isKnown) return;
+    if (after === rows.length) rows.push(start, 0, 0, 0, 0, 0, 0);
+    else rows.splice(after, 0, start, 0, 0, 0, 0, 0, 0);
   }
 }
 
@@ -98,7 +108,10 @@ export function timelineOf(volumes: ReadonlyMap<string, Volume>, start: number, 
     .map(([component, volume]) => ({
       component,
       volume,
-      records: volume.buckets.flatMap(({ counts }) => counts).reduce((a, b) => a + b, 0),
+      records: volume
+        .buckets()
+        .flatMap(({ counts }) => counts)
+        .reduce((a, b) => a + b, 0),
     }))
     .filter(({ records }) => records > 0)
     .sort((a, b) => b.records - a.records || compareText(a.component, b.component));
@@ -110,9 +123,9 @@ export function timelineOf(volumes: ReadonlyMap<string, Volume>, start: number, 
     if (shared) shared.merge(volume);
     else shown.set(name, volume);
   }
-  const series = [...shown].map(([component, { buckets }]) => ({
+  const series = [...shown].map(([component, volume]) => ({
     component,
-    points: buckets.map(({ start, counts }) => ({
+    points: volume.buckets().map(({ start, counts }) => ({
       time: new Date(start).toISOString(),
       levels: levelCountsOf(counts),
     })),

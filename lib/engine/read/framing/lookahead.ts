@@ -20,6 +20,11 @@ const MOST_BYTES = 16 * 1024 * 1024;
 const LIVE_WRAPPER = /^(?:cri|docker|firehose|kubectl-prefix)$/;
 const STATED_OFFSET = /:\d\d(?:[.,]\d+)? ?[+-](?!00:?00)\d\d:?\d\d/;
 
+function mixesClocks(head: string): boolean {
+  const mayHaveKeys = head.includes('{"') || head.includes('time=');
+  return STATED_OFFSET.test(head) || (mayHaveKeys && /^[IWEF]\d{4} /m.test(head) && /^(?:\{"|time=)/m.test(head));
+}
+
 /**
  * Holds back a file's first lines, until they have given their clues. If their wrappers' times run backwards, as in
  * most viewers' exports, it holds as many as it may, and passes them on oldest first.
@@ -32,7 +37,7 @@ export class Lookahead implements LineSink {
   /** How many more steps went back in time than forward. */
   private stepsBack = 0;
   private isExport = false;
-  private readonly mayMixClocks: boolean;
+  private mayMixClocks: boolean | undefined;
   private readonly wrapping: Wrapping;
   private readonly header = new Header(text);
   private readonly mainOffset: LocalOffset;
@@ -40,11 +45,10 @@ export class Lookahead implements LineSink {
   constructor(
     private readonly sink: Required<LineSink>,
     private readonly clues: Clues,
-    head: string,
+    private readonly head: string,
     maxRecordBytes: number,
   ) {
     this.wrapping = new Wrapping(maxRecordBytes, clues);
-    this.mayMixClocks = STATED_OFFSET.test(head) || (/^(?:\{"|time=)/m.test(head) && /^[IWEF]\d{4} /m.test(head));
     this.mainOffset = new LocalOffset(notShown(), clues.mainOffset);
   }
 
@@ -121,6 +125,7 @@ export class Lookahead implements LineSink {
     if (LIVE_WRAPPER.test(name ?? '') || (name === 'timestamps' && this.stepsBack < 0)) return 0;
     if (stamp.kind === EXACT) return USUAL_LINES;
     if (line.start === line.end) return LINES_FOR_A_ZONE;
+    if (name === undefined) this.mayMixClocks ??= mixesClocks(this.head);
     if (name === undefined && !this.mayMixClocks) {
       if (this.held.length === 0 && scanKnownFormats(line, header)) return 0;
       // journalctl indents a message's later lines.

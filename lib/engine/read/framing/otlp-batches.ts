@@ -6,8 +6,6 @@ import type { LongLine, PassedOver } from './log-sink.ts';
 import { FROM_BATCH } from './wrappers/otlp.ts';
 import { attributesOf, namesAmong } from './wrappers/otlp-values.ts';
 
-/** Quick to search for, unlike the start of each line. */
-const BATCH_KEY = /"resource(?:Logs|_logs)"/;
 const BATCH = /^(?:\xef\xbb\xbf)?(?:\[\s*)?\{\s*"resource(?:Logs|_logs)"/m;
 const INDENTED_BATCH = /^[[{]\s*\n[\s{]*"resource(?:Logs|_logs)"/m;
 const PART_OF_DOCUMENT = /^(?:\xef\xbb\xbf)?(?:[ \t]|[[\]{}],?$)/;
@@ -15,7 +13,8 @@ const WANTED_KEY = /^(?:resource|logRecords|log_records)$/;
 const LONGEST_KEY = 16;
 
 export function holdsOtlpBatches(head: string): boolean {
-  return BATCH_KEY.test(head) && BATCH.test(head);
+  // These are quick to search for, unlike the start of each line.
+  return (head.includes('Logs"') || head.includes('_logs"')) && BATCH.test(head);
 }
 
 /** Makes a line of each record in OTLP's batches, which may be of any size. Any other line passes through. */
