@@ -1,7 +1,7 @@
 import { formatBytes, plural } from '../lib/base/format.ts';
 import type { AnalyzeOptions } from '../lib/engine/analyze/options.ts';
 import type { Input } from '../lib/model/input.ts';
-import { keepHeapSmall, LARGE_INPUT_BYTES } from './heap.ts';
+import { heapKeeper } from './heap.ts';
 import { openInput } from './open-input.ts';
 import { startProgress } from './output.ts';
 
@@ -16,12 +16,9 @@ export async function readInput<Answer>(
 ): Promise<Answer> {
   const { input, source, close } = await openInput(path, { rereadable: how.rereadable });
   const progress = startProgress('Reading');
-  let isLarge = false;
+  const keepHeapSmall = heapKeeper();
   const onProgress: AnalyzeOptions['onProgress'] = ({ inputBytes, unpackedBytes, members }) => {
-    if (!isLarge && unpackedBytes > LARGE_INPUT_BYTES) {
-      isLarge = true;
-      keepHeapSmall();
-    }
+    keepHeapSmall(members);
     if (!process.stderr.isTTY) return;
     const share = source.size ? `${Math.min(100, Math.floor((100 * inputBytes) / source.size))}%, ` : '';
     progress.update(`${share}${formatBytes(unpackedBytes)} in ${plural(members, 'file')}`);

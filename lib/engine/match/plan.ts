@@ -29,13 +29,19 @@ type Action =
   | { kind: 'noise'; rule: undefined; noise: Noise }
   | { kind: Role | 'recovery' | 'warm-up'; rule: TimedRule; noise: undefined };
 
+/** The steps of a level and some phrases, and those of one more phrase. */
+export interface StepTree {
+  readonly steps: readonly Step[];
+  readonly withPhrase: Map<number, StepTree>;
+}
+
 /** The steps that each phrase and each level calls for, so that a record costs the same however many rules exist. */
 export interface Plan {
   readonly phrases: readonly string[];
   readonly byPhrase: readonly (readonly Step[])[];
-  readonly byLevel: readonly (readonly Step[])[];
-  /** For each phrase and level, the steps of both. Filled in as records need them. */
-  readonly byBoth: (readonly Step[] | undefined)[];
+  readonly byLevel: readonly StepTree[];
+  /** How many those trees have grown, as records needed them. */
+  branches: number;
   readonly rules: ReadonlyMap<string, TimedRule>;
 }
 
@@ -115,8 +121,8 @@ function buildPlan(ruleSet: RuleSet): Plan {
   return {
     phrases: [...byPhrase.keys()],
     byPhrase: [...byPhrase.values()],
-    byLevel,
-    byBoth: new Array<undefined>(byPhrase.size * LEVELS.length).fill(undefined),
+    byLevel: byLevel.map((steps) => ({ steps, withPhrase: new Map() })),
+    branches: 0,
     rules: new Map(rules.map((rule) => [rule.spec.id, rule])),
   };
 }

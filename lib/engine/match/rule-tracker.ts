@@ -16,9 +16,12 @@ const AMID_MS = 10_000;
 const ROUTINE = '\0';
 
 function shortNames(captures: Captures): Captures {
-  const isLong = (value: unknown): boolean => typeof value === 'string' && value.length > MOST_SUBJECT_CHARS;
-  if (!Object.values(captures).some(isLong)) return captures;
-  return capturesOf((group) => (group === 'took' ? undefined : captures[group]?.slice(0, MOST_SUBJECT_CHARS)));
+  for (const key in captures) {
+    const value = captures[key as keyof Captures];
+    if (typeof value === 'string' && value.length > MOST_SUBJECT_CHARS)
+      return capturesOf((group) => (group === 'took' ? undefined : captures[group]?.slice(0, MOST_SUBJECT_CHARS)));
+  }
+  return captures;
 }
 
 /** Folds one rule's matches in one log into episodes. */

@@ -1,18 +1,22 @@
-import { LEVELS, type LevelRank } from '../../model/level.ts';
-import type { Plan, Step } from './plan.ts';
+import type { LevelRank } from '../../model/level.ts';
+import type { Plan, Step, StepTree } from './plan.ts';
 
-const NO_STEPS: readonly Step[] = [];
+const MOST_BRANCHES = 10_000;
 
-/** The steps that a record calls for, in the plan's order. Mostly one list has them all, and nothing is copied. */
+/** The steps that a record calls for, in the plan's order. Few sets of phrases occur, so each is joined only once. */
 export function stepsFor(plan: Plan, level: LevelRank, hits: Int32Array, hitCount: number): readonly Step[] {
-  const ofLevel = plan.byLevel[level] ?? NO_STEPS;
-  if (hitCount === 0) return ofLevel;
-  const first = hits[0] as number;
-  const slot = first * LEVELS.length + level;
-  let steps = plan.byBoth[slot] ?? union(ofLevel, plan.byPhrase[first] ?? NO_STEPS);
-  plan.byBoth[slot] = steps;
-  for (let i = 1; i < hitCount; i++) steps = union(steps, plan.byPhrase[hits[i] as number] ?? NO_STEPS);
-  return steps;
+  let tree = plan.byLevel[level] as StepTree;
+  for (let i = 0; i < hitCount; i++) {
+    const phrase = hits[i] as number;
+    tree = tree.withPhrase.get(phrase) ?? branch(plan, tree, phrase);
+  }
+  return tree.steps;
+}
+
+function branch(plan: Plan, tree: StepTree, phrase: number): StepTree {
+  const grown = { steps: union(tree.steps, plan.byPhrase[phrase] ?? []), withPhrase: new Map<number, StepTree>() };
+  if (plan.branches++ < MOST_BRANCHES) tree.withPhrase.set(phrase, grown);
+  return grown;
 }
 
 function union(a: readonly Step[], b: readonly Step[]): readonly Step[] {

@@ -38,11 +38,14 @@ function isJob({ object, place, rule }: Candidate, topology: Topology): boolean 
 export function readReasons(candidates: readonly Candidate[], topology: Topology): void {
   for (const candidate of candidates.filter(({ excuse, faults }) => !excuse && faults.length === 0)) {
     const { rule, episodes, subject, object } = candidate;
+    const reasonIn = REASONS[rule.spec.id];
     const said = episodes
-      .flatMap(({ episode }) => [episode.first.text.redacted(), episode.last?.text.redacted()])
+      .flatMap(({ episode: { first, last } }) => (last ? [first.text, last.text] : first.text))
+      .filter((text) => reasonIn || text.ask((logged) => logged.includes(' failed with')))
+      .map((text) => text.redacted())
       .join('\n');
     // An image's own name may hold any word.
-    candidate.reason ??= REASONS[rule.spec.id]?.(rule.spec.subject ? said.replaceAll(subject, '') : said);
+    candidate.reason ??= reasonIn?.(rule.spec.subject ? said.replaceAll(subject, '') : said);
     const [, namespace, name] = REFUSED_SET.exec(said) ?? [];
     if (name && !rule.spec.fallback) candidate.affects = [topology.topOf({ kind: 'ReplicaSet', namespace, name })];
     if (object && isJob(candidate, topology)) {

@@ -32,9 +32,13 @@ export function mergeEpisodes(episodes: readonly LoggedEpisode[], places: Places
 
 /** The same records under two paths, as when a collector saves a log twice, are one witness. */
 function withoutCopies(episodes: readonly LoggedEpisode[]): LoggedEpisode[] {
-  const alike = groupBy(episodes, ({ episode: { rule, first, end, events, echoes } }) =>
-    [rule.spec.id, first.time, end, events, echoes, first.text.length].join('\0'),
+  const simultaneous = groupBy(episodes, ({ episode: { rule, first, end, events, echoes } }) =>
+    [rule.spec.id, first.time, end, events, echoes].join('\0'),
   );
+  // A quote is decoded only when it is read, which most never are.
+  const alike = [...simultaneous.values()]
+    .filter((same) => same.length > 1)
+    .flatMap((same) => [...groupBy(same, ({ episode }) => episode.first.text.length).values()]);
   const isCopy = ({ log, episode }: LoggedEpisode, { log: other, episode: { first } }: LoggedEpisode): boolean =>
     log !== other &&
     agree(log.pod, other.pod) &&
@@ -42,7 +46,7 @@ function withoutCopies(episodes: readonly LoggedEpisode[]): LoggedEpisode[] {
     agree(log.node, other.node) &&
     episode.first.text.redacted() === first.text.redacted();
   const copies = new Set(
-    [...alike.values()].flatMap((same) => {
+    alike.flatMap((same) => {
       const [original = same[0], ...rest] = same.toSorted((a, b) => Number(!a.log.pod) - Number(!b.log.pod));
       return rest.filter((logged) => isCopy(logged, original));
     }),
