@@ -1,6 +1,6 @@
 /**
  * The analysis's speed and memory against its targets. See docs/performance.md.
- * Usage: npm run bench -- [--runs N] [--archive FILE] [bundle|small|plain|rivals|shapes|rules|search|large|large-bundle|memory|ingest|cold-start ...]
+ * Usage: npm run bench -- [--runs N] [--archive FILE] [bundle|small|plain|rivals|shapes|rules|search|large|large-bundle|memory|storms|ingest|cold-start ...]
  */
 import { mkdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -12,6 +12,7 @@ import { manyPods, mixedBundle, smallBundle } from './analyze/bundle.ts';
 import { gzip, inquest, rivals, search } from './analyze/contenders.ts';
 import { ingest } from './analyze/ingest.ts';
 import { type Contender, type Measurement, measure } from './analyze/measure.ts';
+import { interleavedStorm, stormOfLogs } from './analyze/storms.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -133,6 +134,22 @@ const GROUPS: Record<string, () => Promise<void>> = {
       1,
     );
     results.push(...race([inquest('50,000 pods', (await manyPods(50_000)).path)], 1));
+    target('MB', Math.max(...results.map(({ megabytes }) => megabytes)), 300);
+  },
+  async storms() {
+    const storms: [string, Archive][] = [
+      ['20,000 logs', await stormOfLogs(20_000, 0)],
+      ['records of 700 bytes', await stormOfLogs(5000, 600)],
+      ['records of 4 KB', await stormOfLogs(5000, 3900)],
+      ['500 logs in a stream', await interleavedStorm()],
+    ];
+    const results = race(
+      storms.map(([name, { path }]) => inquest(name, path)),
+      1,
+    );
+    for (const [index, [name, { records }]] of storms.entries()) {
+      if (results[index]?.records !== records) throw new Error(`${name} should have counted ${records} records`);
+    }
     target('MB', Math.max(...results.map(({ megabytes }) => megabytes)), 300);
   },
   async ingest() {

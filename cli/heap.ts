@@ -13,7 +13,7 @@ export function heapKeeper(): (files: number) => void {
   return (files) => {
     if (isTuned || (files < MANY_FILES && getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES)) return;
     isTuned = true;
-    setFlagsFromString('--heap-growing-percent=100');
+    setFlagsFromString('--heap-growing-percent=60');
     setFlagsFromString('--no-allocation-site-pretenuring');
   };
 }

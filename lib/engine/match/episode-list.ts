@@ -1,6 +1,6 @@
 import { compareText } from '../../model/common.ts';
 import { byWeight, type Episode, recordsOf } from './episode.ts';
-import { addSurplus, type Surplus } from './families.ts';
+import type { Surplus } from './families.ts';
 
 interface Ranked<Item> {
   item: Item;
@@ -19,19 +19,24 @@ export class EpisodeList<Item extends { episode: Episode }> {
   private last: Ranked<Item> | undefined;
 
   constructor(
-    private readonly limit: number,
-    private readonly surplus: Map<string, Surplus>,
+    /** It may fall while items come. */
+    private readonly limit: () => number,
+    private readonly addSurplus: (family: string, sum: Surplus) => void,
     /** Decides between equals, so that the order in which they come does not. */
     private readonly nameOf: (item: Item) => string = () => '',
   ) {}
 
+  get size(): number {
+    return this.items.length;
+  }
+
   add(item: Item): void {
     if (this.isHopeless(item)) this.drop(item);
-    else if (this.items.push(item) >= 2 * this.limit) this.trim();
+    else if (this.items.push(item) >= 1.5 * this.limit()) this.trim();
   }
 
   kept(): readonly Item[] {
-    if (this.items.length > this.limit) this.trim();
+    if (this.items.length > this.limit()) this.trim();
     return this.items;
   }
 
@@ -58,7 +63,7 @@ export class EpisodeList<Item extends { episode: Episode }> {
         return { item, turn };
       })
       .sort((a, b) => a.turn - b.turn);
-    for (const { item } of ranked.splice(this.limit)) this.drop(item);
+    for (const { item } of ranked.splice(this.limit())) this.drop(item);
     this.items = ranked.map(({ item }) => item);
     this.last = ranked.at(-1);
     this.lastOfFamily.clear();
@@ -66,6 +71,6 @@ export class EpisodeList<Item extends { episode: Episode }> {
   }
 
   private drop({ episode }: Item): void {
-    addSurplus(this.surplus, episode.family, { records: recordsOf(episode), start: episode.start, end: episode.end });
+    this.addSurplus(episode.family, { records: recordsOf(episode), start: episode.start, end: episode.end });
   }
 }

@@ -15,7 +15,7 @@ export interface Surplus {
 
 /** The family of whatever there is no room to tell apart. */
 const ANY_FAMILY = '\0any';
-const MOST_FAMILIES = 500;
+export const MOST_FAMILIES = 500;
 
 /** The replicas of one workload are one family. Any other subject is its own. */
 export function familyOf(isPod: boolean, { namespace, name, container }: Captures, subject = ''): string {
@@ -31,11 +31,16 @@ export function familyAcrossLogs(family: string, { spec }: TimedRule, log: LogIn
   return pod ? `${family} ${namespace}/${ownerByName(namespace, pod).name}/${log.container}` : `${family} ${component}`;
 }
 
-export function addSurplus(byFamily: Map<string, Surplus>, family: string, { records, start, end }: Surplus): void {
+export function addSurplus(
+  byFamily: Map<string, Surplus>,
+  family: string,
+  { records, start, end }: Surplus,
+  mostFamilies = MOST_FAMILIES,
+): void {
   const sum = byFamily.get(family);
   if (!sum) {
     byFamily.set(family, { records, start, end });
-    if (byFamily.size > 2 * MOST_FAMILIES) poolSmallest(byFamily);
+    if (byFamily.size > 2 * mostFamilies) poolSmallest(byFamily, mostFamilies);
     return;
   }
   sum.records += records;
@@ -43,11 +48,11 @@ export function addSurplus(byFamily: Map<string, Surplus>, family: string, { rec
   if (end > sum.end || Number.isNaN(sum.end)) sum.end = end;
 }
 
-function poolSmallest(byFamily: Map<string, Surplus>): void {
+function poolSmallest(byFamily: Map<string, Surplus>, mostFamilies: number): void {
   const smallest = [...byFamily]
     .filter(([family]) => family !== ANY_FAMILY)
     .sort(([a, one], [b, other]) => other.records - one.records || compareText(a, b))
-    .slice(MOST_FAMILIES);
+    .slice(mostFamilies);
   for (const [family] of smallest) byFamily.delete(family);
   for (const [, sum] of smallest) addSurplus(byFamily, ANY_FAMILY, sum);
 }

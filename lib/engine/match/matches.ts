@@ -2,6 +2,7 @@ import { Shortlist } from '../../base/shortlist.ts';
 import { compareText } from '../../model/common.ts';
 import type { Noise } from '../../model/rule.ts';
 import type { Quote } from '../read/record-view.ts';
+import { Crowd } from './crowd.ts';
 import type { Episode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
 import { addSurplus, familyAcrossLogs, type Surplus } from './families.ts';
@@ -59,6 +60,7 @@ export class Matches {
   readonly components = new Set<string>();
   readonly logs = new Shortlist<LogInfo>(MOST_LOGS, (a, b) => b.records - a.records || byPlace(a, b), ignore);
   readonly endings = new Shortlist<Ending>(MOST_ENDINGS, byFinality, ignore);
+  readonly crowd = new Crowd();
   droppedMilestones = 0;
   private readonly episodes = new Map<TimedRule, EpisodeList<LoggedEpisode>>();
   private readonly milestones: Shortlist<LoggedMilestone>;
@@ -82,7 +84,12 @@ export class Matches {
     episode.isVital = this.blamed.has(episode.component ?? log.component);
     let episodes = this.episodes.get(rule);
     if (!episodes) {
-      episodes = new EpisodeList<LoggedEpisode>(MOST_EPISODES_PER_RULE, this.surplusOf(rule), ({ log }) => log.path);
+      const surplus = this.surplusOf(rule);
+      episodes = new EpisodeList<LoggedEpisode>(
+        () => MOST_EPISODES_PER_RULE,
+        (family, sum) => addSurplus(surplus, family, sum),
+        ({ log }) => log.path,
+      );
       this.episodes.set(rule, episodes);
     }
     episodes.add(logged);

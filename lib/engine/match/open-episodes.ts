@@ -1,8 +1,9 @@
 import { addCount } from '../../base/shortlist.ts';
 import type { Retime } from '../read/record-view.ts';
+import type { Crowd } from './crowd.ts';
 import { type Episode, isBeyond, recordsOf, retimeEpisode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
-import { addSurplus, type Surplus } from './families.ts';
+import { addSurplus, MOST_FAMILIES, type Surplus } from './families.ts';
 
 export type EpisodeKey = string | number;
 
@@ -12,6 +13,8 @@ const MOST_OF_FAMILY = 20;
 const MOST_CLOSED = 100;
 const MOST_WAITING = 10_000;
 const SWEEP_EVERY = 64;
+/** An episode with its quotes takes about as much memory as so many sums. */
+const SUMS_PER_EPISODE = 16;
 
 /**
  * One rule's episodes in one log, in bounded memory. When the table is full, those in it stay, so that they keep their
@@ -22,8 +25,19 @@ export class OpenEpisodes {
   private readonly open = new Map<EpisodeKey, Episode>();
   private readonly familySizes = new Map<string, number>();
   private readonly waiting = new Map<EpisodeKey, Surplus & { family: string }>();
-  private readonly closed = new EpisodeList<{ episode: Episode }>(MOST_CLOSED, this.surplus);
+  private readonly closed = new EpisodeList<{ episode: Episode }>(
+    () => this.crowd.shareOf(MOST_CLOSED),
+    (family, sum) => this.addSurplus(family, sum),
+  );
   private refusals = 0;
+
+  constructor(private readonly crowd: Crowd) {
+    crowd.join(this);
+  }
+
+  load(): number {
+    return this.open.size + this.closed.size + (this.waiting.size + this.surplus.size) / SUMS_PER_EPISODE;
+  }
 
   get size(): number {
     return this.open.size;
@@ -40,12 +54,13 @@ export class OpenEpisodes {
   /** Whether an episode may begin for this key. If not, the match has been counted. */
   makeRoom(key: EpisodeKey, family: string, isVital: boolean, time: number, repeats: number): boolean {
     this.close(key);
+    this.crowd.noteArrival();
     if (!this.hasRoom(family, isVital) && this.refusals++ % SWEEP_EVERY === 0) {
       for (const [other, episode] of this.open) if (isBeyond(episode, time)) this.close(other);
     }
     if (this.hasRoom(family, isVital)) return true;
 
-    if (this.waiting.size >= MOST_WAITING && !this.waiting.has(key)) this.giveUpWaiting();
+    if (this.waiting.size >= this.crowd.shareOf(MOST_WAITING) && !this.waiting.has(key)) this.giveUpWaiting();
     const sum = this.waiting.get(key) ?? { family, records: 0, start: time, end: time };
     this.waiting.set(key, sum);
     const count = sum.records + repeats;
@@ -65,7 +80,7 @@ export class OpenEpisodes {
       episode.events += earlier.records;
       episode.start = earlier.start;
       episode.end = earlier.end;
-    } else if (earlier) addSurplus(this.surplus, earlier.family, earlier);
+    } else if (earlier) this.addSurplus(earlier.family, earlier);
     this.open.set(key, episode);
     addCount(this.familySizes, episode.family, 1);
   }
@@ -93,9 +108,15 @@ export class OpenEpisodes {
     }
   }
 
-  finish(): Episode[] {
+  /** The log has had its last record. */
+  end(): void {
     for (const key of this.open.keys()) this.close(key);
     this.giveUpWaiting();
+    this.closed.kept();
+    this.crowd.leave(this);
+  }
+
+  episodes(): Episode[] {
     return this.closed.kept().map(({ episode }) => episode);
   }
 
@@ -104,7 +125,9 @@ export class OpenEpisodes {
   }
 
   private hasRoom(family: string, isVital: boolean): boolean {
-    return this.open.size < MOST_OPEN + (isVital ? RESERVED_FOR_VITAL : 0) && !this.isFamilyFull(family);
+    return (
+      this.open.size < this.crowd.shareOf(MOST_OPEN + (isVital ? RESERVED_FOR_VITAL : 0)) && !this.isFamilyFull(family)
+    );
   }
 
   private evictWeakerThan(records: number, family: string): boolean {
@@ -117,8 +140,12 @@ export class OpenEpisodes {
     return false;
   }
 
+  private addSurplus(family: string, sum: Surplus): void {
+    addSurplus(this.surplus, family, sum, this.crowd.shareOf(MOST_FAMILIES));
+  }
+
   private giveUpWaiting(): void {
-    for (const sum of this.waiting.values()) addSurplus(this.surplus, sum.family, sum);
+    for (const sum of this.waiting.values()) this.addSurplus(sum.family, sum);
     this.waiting.clear();
   }
 }

@@ -3,6 +3,7 @@ import { type Captures, capturesOf, subjectOf } from '../rules/captures.ts';
 import { MATCHED_CHARS } from '../rules/matcher.ts';
 import { type Episode, extendEpisode, isBeyond, openEpisode, recordsOf } from './episode.ts';
 import { familyOf, type Surplus } from './families.ts';
+import type { Matches } from './matches.ts';
 import { OpenEpisodes } from './open-episodes.ts';
 import type { Role, TimedRule } from './plan.ts';
 import { BOOT_MS, type ProcessHistory } from './process-history.ts';
@@ -28,7 +29,7 @@ function shortNames(captures: Captures): Captures {
 export class RuleTracker {
   /** Records whose recovery came within the rule's `unresolvedAfter`. */
   resolvedInTime = 0;
-  private readonly open = new OpenEpisodes();
+  private readonly open: OpenEpisodes;
   private latest: Episode | undefined;
   /** The latest few, in a ring. */
   private readonly creations: { name: string; time: number }[] = [];
@@ -37,8 +38,10 @@ export class RuleTracker {
   constructor(
     readonly rule: TimedRule,
     private readonly history: ProcessHistory,
-    private readonly blamed: ReadonlySet<string | undefined>,
-  ) {}
+    private readonly archive: Pick<Matches, 'blamed' | 'crowd'>,
+  ) {
+    this.open = new OpenEpisodes(archive.crowd);
+  }
 
   /** Returns whether the record was taken: a supporting one needs an episode to join. */
   match(record: RecordView, time: number, role: Role, captures: Captures): boolean {
@@ -63,7 +66,7 @@ export class RuleTracker {
       const { harmlessAtStartup, harmlessAtShutdown, kind } = this.rule.spec;
       const family = byPattern || routine ? String(key) : familyOf(kind === 'Pod', captures, subject);
       const component = captures.component ?? captures.container;
-      const isVital = component !== undefined && this.blamed.has(component);
+      const isVital = component !== undefined && this.archive.blamed.has(component);
       if (!this.open.makeRoom(key, family, isVital, time, record.repeats)) return true;
       const names = shortNames(captures);
       const opening = {
@@ -134,8 +137,14 @@ export class RuleTracker {
     for (const creation of this.creations) creation.time = settle(creation.time);
   }
 
+  /** The log has had its last record. Returns how many episodes are kept. */
+  end(): number {
+    this.open.end();
+    return this.open.episodes().length;
+  }
+
   finish(): { episodes: Episode[]; surplus: ReadonlyMap<string, Surplus> } {
-    return { episodes: this.open.finish(), surplus: this.open.surplus };
+    return { episodes: this.open.episodes(), surplus: this.open.surplus };
   }
 
   private episodeFor(key: string | number, role: Role, time: number): Episode | undefined {

@@ -13,6 +13,8 @@ import { RuleTracker } from './rule-tracker.ts';
 import { stepsFor } from './steps.ts';
 
 const MOST_COMPONENTS = 10_000;
+/** Its first record and its last. */
+const QUOTES_PER_EPISODE = 2;
 
 /** What is known of a log that is still being read. */
 class OpenLog {
@@ -22,7 +24,7 @@ class OpenLog {
   readonly lastWords = new LastWords();
   private readonly ids = new ContainerIds();
 
-  constructor(private readonly blamed: Matches['blamed']) {}
+  constructor(private readonly matches: Matches) {}
 
   run(steps: readonly Step[], record: RecordView): void {
     const time = record.lastTime;
@@ -78,7 +80,7 @@ class OpenLog {
   private trackerOf(rule: TimedRule): RuleTracker {
     let tracker = this.trackers.get(rule);
     if (!tracker) {
-      tracker = new RuleTracker(rule, this.history, this.blamed);
+      tracker = new RuleTracker(rule, this.history, this.matches);
       this.trackers.set(rule, tracker);
     }
     return tracker;
@@ -99,7 +101,7 @@ export class Watcher implements LogWatcher {
 
   observe(record: RecordView, hits: Int32Array, hitCount: number, ordinal: number): void {
     const steps = stepsFor(this.plan, record.level, hits, hitCount);
-    this.open ??= new OpenLog(this.matches.blamed);
+    this.open ??= new OpenLog(this.matches);
     this.open.lastWords.hear(record, ordinal);
     if (steps.length > 0) this.open.run(steps, record);
   }
@@ -112,8 +114,13 @@ export class Watcher implements LogWatcher {
     for (const tracker of this.open.trackers.values()) tracker.retime(settle);
   }
 
-  end(records: number): void {
-    this.open?.lastWords.end(records);
+  end(records: number): number {
+    if (!this.open) return 0;
+    const { lastWords, history, noise, trackers } = this.open;
+    lastWords.end(records);
+    let quotes = lastWords.words.length + history.milestones.length + noise.size;
+    for (const tracker of trackers.values()) quotes += QUOTES_PER_EPISODE * tracker.end();
+    return quotes;
   }
 
   close(log: LogInfo): void {

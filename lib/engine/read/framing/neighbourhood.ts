@@ -19,6 +19,11 @@ const LONGEST_NEIGHBOUR = 2048;
 const shortQuote = (redacted: string): string => abridged(redacted, LONGEST_QUOTE);
 const shortNeighbour = (redacted: string): string => abridged(redacted, 600);
 
+/** About how much memory a quote takes with its neighbours, among records of this size. */
+export function bytesOfQuote(recordBytes: number): number {
+  return 500 + (2 * EACH_SIDE + 1) * Math.min(recordBytes, LONGEST_NEIGHBOUR);
+}
+
 const NOT_YET = new Unredacted('', () => {
   throw new Error('A quote was read before its file had ended.');
 });
