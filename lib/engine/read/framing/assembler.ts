@@ -22,9 +22,8 @@ import {
   opensException,
   opensKey,
 } from './continuation.ts';
-import { FramedRecord } from './framed-record.ts';
+import { FramedRecord, type SharedByLogs } from './framed-record.ts';
 import type { LogSink, PassedOver, ReaderSettings } from './log-sink.ts';
-import type { Neighbourhood } from './neighbourhood.ts';
 import { RecordBuffer } from './record-buffer.ts';
 import { readSurveyedHeader } from './surveyed-header.ts';
 import type { Wrapping } from './wrappers/wrapper.ts';
@@ -61,10 +60,10 @@ export class Assembler {
     private readonly sink: LogSink,
     settings: ReaderSettings,
     private readonly passedOver: PassedOver,
-    neighbourhood: Neighbourhood,
+    shared: SharedByLogs,
     offset: LocalOffset,
   ) {
-    this.record = new FramedRecord(settings.redact, neighbourhood);
+    this.record = new FramedRecord(settings.redact, shared);
     this.buffer = new RecordBuffer(this.record, settings.maxRecordBytes);
     this.clock = new LogClock(
       settings,

@@ -23,6 +23,13 @@ const MOST_HARMLESS = 2000;
 
 export const NO_BYTES = Buffer.alloc(0);
 
+/** What the logs that take turns in a file have in common. */
+export interface SharedByLogs {
+  neighbourhood: Neighbourhood;
+  /** Names come again and again, and one that these logs have shown in the open is no secret. Each maps to its copy. */
+  harmless: Map<string, string>;
+}
+
 /** A whole record as a range of bytes, decoded only as far as someone asks. */
 export class FramedRecord implements RecordView {
   bytes: Buffer = NO_BYTES;
@@ -45,14 +52,16 @@ export class FramedRecord implements RecordView {
   private matchedText: string | undefined;
   private repeated: RepeatedBody | undefined;
   private redactions: Map<string, string> | undefined;
-  /** Names come again and again, and one that the log has shown in the open is no secret. Each maps to its copy. */
-  private readonly harmless = new Map<string, string>();
+  private readonly neighbourhood: Neighbourhood;
+  private readonly harmless: Map<string, string>;
   private readonly announced: AnnouncedSecrets;
 
   constructor(
     private readonly redact: Redactor,
-    private readonly neighbourhood = new Neighbourhood(redact),
+    shared: SharedByLogs = { neighbourhood: new Neighbourhood(redact), harmless: new Map() },
   ) {
+    this.neighbourhood = shared.neighbourhood;
+    this.harmless = shared.harmless;
     this.announced = new AnnouncedSecrets(redact);
   }
 
