@@ -5,11 +5,12 @@ import { redactSecrets } from '../../../lib/base/redact/secrets.ts';
 import { Unredacted } from '../../../lib/base/redact/unredacted.ts';
 import { WaitingTexts } from '../../../lib/base/redact/waiting-texts.ts';
 import { FileReader } from '../../../lib/engine/read/framing/file-reader.ts';
+import { withoutKernel } from './kernel/without-kernel.ts';
 
 /** Reads a synthetic log in chunks, and gives each record's view to `take`. */
-function read(log, take, chunkBytes = 100_000) {
+function read(log, take, chunkBytes = 100_000, redact = redactSecrets) {
   const sink = { openLog: () => ({ record: take, retime() {}, end() {} }), end() {} };
-  const settings = { maxRecordBytes: 65_536, redact: redactSecrets, longTexts: new WaitingTexts() };
+  const settings = { maxRecordBytes: 65_536, redact, longTexts: new WaitingTexts() };
   const reader = new FileReader(sink, settings, () => ({ beginsAsLog: true, state: undefined }));
   const bytes = Buffer.from(log);
   for (let at = 0; at < bytes.length; at += chunkBytes) reader.write(bytes.subarray(at, at + chunkBytes));
@@ -29,7 +30,7 @@ describe('the door', () => {
 
   it.each(RECORDS)('lets no secret out, however it is asked (%#)', (line) => {
     const taken = [];
-    read(`${line}\n${line}\n`, (record) => {
+    read(`${line}\n`.repeat(4), (record) => {
       const kept = record.keep();
       taken.push(
         record.extract(9000, (text) => text),
@@ -66,6 +67,52 @@ describe('the door', () => {
     waiting.release(kept[0]);
     expect(waiting.keep(long()).length).toBe(2_500_000);
     expect(kept.map(String)).toEqual(['xxxxx', 'xxxxx', 'xxxxx']);
+  });
+});
+
+describe('a record that says what an earlier one said', () => {
+  const userIn = (text) => ({ user: /user="?([\w-]+)/.exec(text)?.[1], chars: text.length });
+  const usersOf = (log, { find = userIn, redact = redactSecrets, mostChars = 9000 } = {}) => {
+    const users = [];
+    read(log, (record) => users.push(record.extract(mostChars, find)), 100_000, redact);
+    return users;
+  };
+  const repeated = `${klog('"Login failed" user="ann"')}\n`.repeat(50);
+
+  it('is searched only the first few times', () => {
+    const find = vi.fn(userIn);
+    expect(usersOf(repeated, { find })).toEqual(Array(50).fill({ user: 'ann', chars: 25 }));
+    expect(find.mock.calls.length).toBeLessThan(5);
+  });
+
+  it("is redacted by its own analysis's patterns, and cut to what its reader asks", () => {
+    const distinct = (options) => [...new Set(usersOf(repeated, options).map(({ user }) => user))];
+    const redact = (text) => text.replaceAll('ann', '[REDACTED]');
+    expect([distinct(), distinct({ redact }), distinct(), distinct({ mostChars: 9 })]).toEqual([
+      ['ann'],
+      ['[REDACTED]'],
+      ['ann'],
+      [undefined],
+    ]);
+  });
+
+  it('gives what the plain code gives', () => {
+    const body = fc
+      .tuple(fc.constantFrom('ann', 'bo', 'swordfish'), fc.constantFrom('', ' password="swordfish"', ' note="a\\"b"'))
+      .map(([user, rest]) => `"Login failed" user="${user}"${rest}`);
+    const write = fc.constantFrom(
+      klog,
+      (text) => klog(text).replace('login', 'token'),
+      (text) => `2026-03-04 10:00:00 ERROR ${text}`,
+      (text) => JSON.stringify({ level: 'error', ts: 1772618400, msg: text }),
+    );
+    fc.assert(
+      fc.property(fc.array(fc.tuple(write, body), { minLength: 20, size: 'medium' }), (records) => {
+        const log = records.map(([lineOf, text]) => `${lineOf(text)}\n`).join('');
+        expect(usersOf(log)).toEqual(withoutKernel(() => usersOf(log)));
+      }),
+      { seed: 32, numRuns: 100 },
+    );
   });
 });
 
