@@ -71,6 +71,20 @@ describe('the summary', () => {
     });
   });
 
+  it('lists the slowest requests of all logs, whatever their order', async () => {
+    const traceOf = (ms: number) =>
+      klog('10:00:20', 'trace.go', `Trace[1]: "Get" verb:GET (04-Mar-2026 10:00:19.000) (total time: ${ms}ms):`);
+    const logOf = (least: number, step: number) =>
+      lines(...Array.from({ length: 12 }, (_, n) => traceOf(least + step * n)));
+    const logs = Object.entries({ a: logOf(500, 10), b: logOf(520, 10), c: logOf(560, 0) });
+    const slowestOf = async (entries) =>
+      (await read(tarOf(Object.fromEntries(entries)))).summary.operations.slowestRequests.map(
+        ({ path, durationMs }) => `${path}${durationMs}`,
+      );
+    const slowest = 'b630 b620 a610 b610 a600 b600 a590 b590 a580 b580'.split(' ');
+    expect([await slowestOf(logs), await slowestOf(logs.toReversed())]).toEqual([slowest, slowest]);
+  });
+
   it('times each certificate from request to Ready, in old and new wording', async () => {
     const request = (clock: string, key: string) =>
       klog(clock, 'trigger_controller.go', `"Certificate must be re-issued" key="${key}" reason="DoesNotExist"`);
