@@ -58,7 +58,7 @@ export function replayEvents(
     const { source, last } = group[0];
     const log = openLog(source.path, sectionOfEvent(group[0]));
     const neighbourhood = new Neighbourhood(redact, longTexts);
-    const record = new FramedRecord(redact, { neighbourhood, harmless: new Map() });
+    const record = new FramedRecord(redact, neighbourhood);
     for (const event of group) {
       fill(record, event);
       log.record(record);

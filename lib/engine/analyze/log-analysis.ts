@@ -2,7 +2,6 @@ import { UNKNOWN, WARN } from '../../model/level.ts';
 import type { LogWatcher } from '../match/log.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
 import type { LogSink } from '../read/framing/log-sink.ts';
-import { bytesOfQuote } from '../read/framing/neighbourhood.ts';
 import type { PhraseMatcher } from '../read/kernel/kernel.ts';
 import type { Retime } from '../read/record-view.ts';
 import type { LogClock } from '../read/time/log-clock.ts';
@@ -20,8 +19,6 @@ export interface EndedLog {
   analysis: LogAnalysis;
   clock: LogClock;
   wrapper: string | undefined;
-  /** About how much memory its quotes take. */
-  quotedBytes: number;
 }
 
 /** The work done on every record of one log: count it, look for phrases once, and tell those who wanted them. */
@@ -30,7 +27,6 @@ export class LogAnalysis implements LogSink {
   firstRecord: string | undefined;
   /** Turns a time as it was read into the real one. Set if the log's year or zone showed only later. */
   settle: Retime | undefined;
-  private bytes = 0;
 
   constructor(
     readonly origin: LogOrigin,
@@ -45,7 +41,6 @@ export class LogAnalysis implements LogSink {
     const { tally } = this;
     if (tally.records === 0) this.firstRecord = `${record.time} ${record.patternKey} ${record.end - record.start}`;
     tally.add(record);
-    this.bytes += record.end - record.start;
 
     const { matcher } = this.prefilter;
     if (matcher) this.findPhrases(record, matcher);
@@ -79,8 +74,7 @@ export class LogAnalysis implements LogSink {
   }
 
   end(clock: LogClock, wrapper: string | undefined): void {
-    const { records } = this.tally;
-    const quotes = this.watcher?.end(records) ?? 0;
-    this.onEnd({ analysis: this, clock, wrapper, quotedBytes: quotes && quotes * bytesOfQuote(this.bytes / records) });
+    this.watcher?.end(this.tally.records);
+    this.onEnd({ analysis: this, clock, wrapper });
   }
 }

@@ -10,7 +10,6 @@ import { Zones } from './zones.ts';
 const MOST_WAITING_ENTRIES = 100_000;
 const BATCH_ENTRIES = 2000;
 const ENTRIES_PER_LOG = 30;
-const BYTES_PER_ENTRY = 320;
 
 export interface LogOutcomes {
   /** `offsetMs` is the zone that its neighbours showed, if it states none. */
@@ -41,8 +40,7 @@ export class WaitingLogs {
     if (!provisional && !lacksZone) this.zones.noteZoned(tally.end, shownOffset);
     if (provisional || lacksZone || origin.placement.mayHaveTwin) {
       this.logs.push(log);
-      const entries = ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.size;
-      this.room -= Math.max(entries, log.quotedBytes / BYTES_PER_ENTRY);
+      this.room -= ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.size;
       if (this.room < 0) this.release();
     } else this.outcomes.settled(log);
   }

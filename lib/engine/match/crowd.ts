@@ -4,9 +4,12 @@ interface Member {
   load(): number;
 }
 
-const MOST_LOAD = 8000;
-/** So many members with full tables come to that. */
+/** Past this load the caps fall. Nothing is evicted for it. */
+const CROWDED = 10_000;
+/** The members then share the room that this many full ones would take. */
 const MEMBERS_IN_FULL = 10;
+/** A member that holds little loses nothing. */
+const LEAST_CAP = 4;
 const CENSUS_EVERY = 1000;
 
 /**
@@ -34,11 +37,11 @@ export class Crowd {
     if (++this.arrivals % CENSUS_EVERY !== 0) return;
     let load = 0;
     for (const member of this.members) load += member.load();
-    if (load > MOST_LOAD) this.share = Math.min(this.share, MEMBERS_IN_FULL / this.members.size);
+    if (load > CROWDED) this.share = Math.min(this.share, MEMBERS_IN_FULL / this.members.size);
   }
 
   /** What is left of a member's cap. */
   shareOf(cap: number): number {
-    return Math.ceil(cap * this.share);
+    return Math.max(LEAST_CAP, Math.ceil(cap * this.share));
   }
 }

@@ -19,7 +19,7 @@ export class EpisodeList<Item extends { episode: Episode }> {
   private last: Ranked<Item> | undefined;
 
   constructor(
-    /** It may fall while items come. */
+    /** It may change while items come. */
     private readonly limit: () => number,
     private readonly addSurplus: (family: string, sum: Surplus) => void,
     /** Decides between equals, so that the order in which they come does not. */
@@ -48,7 +48,7 @@ export class EpisodeList<Item extends { episode: Episode }> {
   private isHopeless(item: Item): boolean {
     const { last } = this;
     const kin = this.lastOfFamily.get(item.episode.family);
-    if (!last || (kin && this.compare(item, kin.item) < 0)) return false;
+    if (!last || this.items.length < this.limit() || (kin && this.compare(item, kin.item) < 0)) return false;
     const turn = kin ? kin.turn + 1 : 0;
     return (turn - last.turn || this.compare(item, last.item)) > 0;
   }

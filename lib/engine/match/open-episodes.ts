@@ -11,7 +11,7 @@ const MOST_OPEN = 200;
 const RESERVED_FOR_VITAL = 50;
 const MOST_OF_FAMILY = 20;
 const MOST_CLOSED = 100;
-const MOST_WAITING = 10_000;
+const MOST_WAITING = 20_000;
 const SWEEP_EVERY = 64;
 /** An episode with its quotes takes about as much memory as so many sums. */
 const SUMS_PER_EPISODE = 16;
@@ -26,12 +26,16 @@ export class OpenEpisodes {
   private readonly familySizes = new Map<string, number>();
   private readonly waiting = new Map<EpisodeKey, Surplus & { family: string }>();
   private readonly closed = new EpisodeList<{ episode: Episode }>(
-    () => this.crowd.shareOf(MOST_CLOSED),
+    () => (this.hasEnded ? MOST_CLOSED : this.crowd.shareOf(MOST_CLOSED)),
     (family, sum) => this.addSurplus(family, sum),
   );
   private refusals = 0;
+  private hasEnded = false;
 
-  constructor(private readonly crowd: Crowd) {
+  constructor(
+    private readonly gap: number,
+    private readonly crowd: Crowd,
+  ) {
     crowd.join(this);
   }
 
@@ -60,7 +64,7 @@ export class OpenEpisodes {
     }
     if (this.hasRoom(family, isVital)) return true;
 
-    if (this.waiting.size >= this.crowd.shareOf(MOST_WAITING) && !this.waiting.has(key)) this.giveUpWaiting();
+    if (this.waiting.size >= this.crowd.shareOf(MOST_WAITING) && !this.waiting.has(key)) this.thinWaiting(time);
     const sum = this.waiting.get(key) ?? { family, records: 0, start: time, end: time };
     this.waiting.set(key, sum);
     const count = sum.records + repeats;
@@ -108,12 +112,12 @@ export class OpenEpisodes {
     }
   }
 
-  /** The log has had its last record. */
+  /** The log has had its last record. What is still open is in memory already, and gets the full room. */
   end(): void {
-    for (const key of this.open.keys()) this.close(key);
-    this.giveUpWaiting();
-    this.closed.kept();
+    this.giveUpWaiting(() => true);
     this.crowd.leave(this);
+    this.hasEnded = true;
+    for (const key of this.open.keys()) this.close(key);
   }
 
   episodes(): Episode[] {
@@ -144,8 +148,20 @@ export class OpenEpisodes {
     addSurplus(this.surplus, family, sum, this.crowd.shareOf(MOST_FAMILIES));
   }
 
-  private giveUpWaiting(): void {
-    for (const sum of this.waiting.values()) this.addSurplus(sum.family, sum);
-    this.waiting.clear();
+  /**
+   * The older half stays for as long as it may recur, so that subjects which take turns are still seen twice. The
+   * newer half goes, so that a flood cannot lock out a later subject.
+   */
+  private thinWaiting(time: number): void {
+    let room = this.waiting.size >> 1;
+    this.giveUpWaiting((sum) => time - sum.end > this.gap || room-- <= 0);
+  }
+
+  private giveUpWaiting(isGivenUp: (sum: Surplus) => boolean): void {
+    for (const [key, sum] of this.waiting) {
+      if (!isGivenUp(sum)) continue;
+      this.addSurplus(sum.family, sum);
+      this.waiting.delete(key);
+    }
   }
 }

@@ -40,7 +40,7 @@ export class RuleTracker {
     private readonly history: ProcessHistory,
     private readonly archive: Pick<Matches, 'blamed' | 'crowd'>,
   ) {
-    this.open = new OpenEpisodes(archive.crowd);
+    this.open = new OpenEpisodes(rule.gap, archive.crowd);
   }
 
   /** Returns whether the record was taken: a supporting one needs an episode to join. */
@@ -137,10 +137,8 @@ export class RuleTracker {
     for (const creation of this.creations) creation.time = settle(creation.time);
   }
 
-  /** The log has had its last record. Returns how many episodes are kept. */
-  end(): number {
+  end(): void {
     this.open.end();
-    return this.open.episodes().length;
   }
 
   finish(): { episodes: Episode[]; surplus: ReadonlyMap<string, Surplus> } {

@@ -13,8 +13,6 @@ import { RuleTracker } from './rule-tracker.ts';
 import { stepsFor } from './steps.ts';
 
 const MOST_COMPONENTS = 10_000;
-/** Its first record and its last. */
-const QUOTES_PER_EPISODE = 2;
 
 /** What is known of a log that is still being read. */
 class OpenLog {
@@ -114,13 +112,9 @@ export class Watcher implements LogWatcher {
     for (const tracker of this.open.trackers.values()) tracker.retime(settle);
   }
 
-  end(records: number): number {
-    if (!this.open) return 0;
-    const { lastWords, history, noise, trackers } = this.open;
-    lastWords.end(records);
-    let quotes = lastWords.words.length + history.milestones.length + noise.size;
-    for (const tracker of trackers.values()) quotes += QUOTES_PER_EPISODE * tracker.end();
-    return quotes;
+  end(records: number): void {
+    this.open?.lastWords.end(records);
+    for (const tracker of this.open?.trackers.values() ?? []) tracker.end();
   }
 
   close(log: LogInfo): void {

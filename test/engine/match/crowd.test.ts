@@ -1,5 +1,4 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { WaitingLogs } from '../../../lib/engine/analyze/waiting-logs.ts';
 import { Crowd } from '../../../lib/engine/match/crowd.ts';
 import { diagnosisOf, every, logOf, timeAt } from '../diagnose/scene.ts';
 
@@ -31,7 +30,7 @@ describe('a synthetic stream of 150 controllers that each fail on 150 objects', 
     });
     const { incidents, suppressed, omitted } = await diagnosisOf({ 'logs/all.log': streamOf(flood) });
     expect(totalOf([...incidents, ...suppressed, ...omitted])).toBe(PODS * OBJECTS);
-    expect(open.reduce((sum, size) => sum + size)).toBeLessThan(10_000);
+    expect(open.reduce((sum, size) => sum + size)).toBeLessThan(12_000);
   });
 
   it.each([
@@ -44,29 +43,31 @@ describe('a synthetic stream of 150 controllers that each fail on 150 objects', 
     expect(root).toMatchObject({ rule: 'reconcile-stuck', start: timeAt(100), end: timeAt(1000) });
     expect(root.subject).toContain('ledger');
   });
+
+  it("keeps a quiet pod's failure that goes on, beside larger ones that are over", async () => {
+    const over = range(8).flatMap((n) => every(2, 2000 * (n + 1), 2000 * (n + 1) + 600, 'error', reconcile('ledger')));
+    const lasting = every(20, 20_000, 21_000, 'error', reconcile('ledger'));
+    const ledger = [...over, ...lasting].map((line) => ['ledger', line]);
+    const { verdict, incidents } = await diagnosisOf({ 'logs/all.log': streamOf([...flood, ...ledger]) });
+    expect(verdict.health).toBe('degraded');
+    expect(incidents).toContainEqual(expect.objectContaining({ start: timeAt(20_000), end: timeAt(21_000) }));
+  });
+});
+
+it('sees subjects that take turns, though blips hold every place and there is no room to count them all', async () => {
+  vi.spyOn(Crowd.prototype, 'shareOf').mockImplementation((cap) => Math.max(4, Math.ceil(cap / 400)));
+  const blips = range(4).map((n) => [0, 'error', reconcile(`blip-${wordOf(n)}`)]);
+  const turns = range(60).flatMap((n) => every(60, 1 + n, 901 + n, 'error', reconcile(wordOf(n))));
+  const { verdict, root } = await diagnosisOf({ 'logs/all.log': [...blips, ...turns] });
+  expect([verdict.health, root?.rule]).toEqual(['degraded', 'reconcile-stuck']);
 });
 
 it('gives the next file its full room again', () => {
   const crowd = new Crowd();
-  const members = range(100).map(() => ({ load: () => 100 }));
+  const members = range(100).map(() => ({ load: () => 200 }));
   for (const member of members) crowd.join(member);
   for (const _ of range(1000)) crowd.noteArrival();
   const crowded = crowd.shareOf(200);
   for (const member of members) crowd.leave(member);
   expect([crowded, crowd.shareOf(200)]).toEqual([20, 200]);
-});
-
-it('lets fewer logs wait for their zone if they hold many quotes', () => {
-  const waitingOf = (quotedBytes) => {
-    const settled = vi.fn();
-    const waiting = new WaitingLogs(0, false, { settled, copied() {} });
-    const tally = { end: 0, patterns: { counts: new Map() }, volume: { size: 0 } };
-    let logs = 0;
-    for (; settled.mock.calls.length === 0; logs++)
-      waiting.add({ analysis: { tally, origin: { placement: {} } }, clock: { lacksZone: true }, quotedBytes });
-    return logs;
-  };
-  expect(waitingOf(5000)).toBe(waitingOf(0));
-  expect(waitingOf(0)).toBeGreaterThan(3000);
-  expect(waitingOf(1_000_000)).toBeLessThan(40);
 });

@@ -22,8 +22,9 @@ import {
   opensException,
   opensKey,
 } from './continuation.ts';
-import { FramedRecord, type SharedByLogs } from './framed-record.ts';
+import { FramedRecord } from './framed-record.ts';
 import type { LogSink, PassedOver, ReaderSettings } from './log-sink.ts';
+import type { Neighbourhood } from './neighbourhood.ts';
 import { RecordBuffer } from './record-buffer.ts';
 import { readSurveyedHeader } from './surveyed-header.ts';
 import type { Wrapping } from './wrappers/wrapper.ts';
@@ -60,10 +61,10 @@ export class Assembler {
     private readonly sink: LogSink,
     settings: ReaderSettings,
     private readonly passedOver: PassedOver,
-    shared: SharedByLogs,
+    neighbourhood: Neighbourhood,
     offset: LocalOffset,
   ) {
-    this.record = new FramedRecord(settings.redact, shared);
+    this.record = new FramedRecord(settings.redact, neighbourhood);
     this.buffer = new RecordBuffer(this.record, settings.maxRecordBytes);
     this.clock = new LogClock(
       settings,

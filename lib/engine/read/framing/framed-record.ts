@@ -23,13 +23,6 @@ const MOST_HARMLESS = 2000;
 
 export const NO_BYTES = Buffer.alloc(0);
 
-/** What the logs that take turns in a file have in common. */
-export interface SharedByLogs {
-  neighbourhood: Neighbourhood;
-  /** Names come again and again, and one that these logs have shown in the open is no secret. Each maps to its copy. */
-  harmless: Map<string, string>;
-}
-
 /** A whole record as a range of bytes, decoded only as far as someone asks. */
 export class FramedRecord implements RecordView {
   bytes: Buffer = NO_BYTES;
@@ -52,16 +45,14 @@ export class FramedRecord implements RecordView {
   private matchedText: string | undefined;
   private repeated: RepeatedBody | undefined;
   private redactions: Map<string, string> | undefined;
-  private readonly neighbourhood: Neighbourhood;
-  private readonly harmless: Map<string, string>;
+  /** Names come again and again, and one that the log has shown in the open is no secret. Each maps to its copy. */
+  private readonly harmless = new Map<string, string>();
   private readonly announced: AnnouncedSecrets;
 
   constructor(
     private readonly redact: Redactor,
-    shared: SharedByLogs = { neighbourhood: new Neighbourhood(redact), harmless: new Map() },
+    private readonly neighbourhood = new Neighbourhood(redact),
   ) {
-    this.neighbourhood = shared.neighbourhood;
-    this.harmless = shared.harmless;
     this.announced = new AnnouncedSecrets(redact);
   }
 
@@ -170,9 +161,7 @@ export class FramedRecord implements RecordView {
   private redacted(part: string): string {
     const known = this.harmless.get(part);
     if (known !== undefined) return known;
-    const shown =
-      this.repeated?.parts.get(part) ?? redactedWithin(part, this.wholeText(), this.plainText(), this.redactOnce);
-    this.repeated?.parts.set(part, shown);
+    const shown = redactedWithin(part, this.wholeText(), this.plainText(), this.redactOnce);
     if (this.harmless.size >= MOST_HARMLESS) this.harmless.clear();
     if (shown === part && part.length <= LONGEST_NAME) this.harmless.set(shown, shown);
     return shown;
@@ -185,7 +174,7 @@ export class FramedRecord implements RecordView {
   private plainText(): string {
     if (this.matchedText !== undefined) return this.matchedText;
     const { format, bodyStart } = this.header;
-    const repeated = repeatedBodyAt(this.bytes, this.start + bodyStart, this.end, format, this.redact);
+    const repeated = repeatedBodyAt(this.bytes, this.start + bodyStart, this.end, format);
     const plain = repeated?.text ?? format.textOf?.(this.body()) ?? renderDecoded(format.decode(this.body()));
     if (repeated) repeated.text = plain;
     this.repeated = repeated;

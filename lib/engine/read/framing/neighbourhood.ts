@@ -19,11 +19,6 @@ const LONGEST_NEIGHBOUR = 2048;
 const shortQuote = (redacted: string): string => abridged(redacted, LONGEST_QUOTE);
 const shortNeighbour = (redacted: string): string => abridged(redacted, 600);
 
-/** About how much memory a quote takes with its neighbours, among records of this size. */
-export function bytesOfQuote(recordBytes: number): number {
-  return 500 + (2 * EACH_SIDE + 1) * Math.min(recordBytes, LONGEST_NEIGHBOUR);
-}
-
 const NOT_YET = new Unredacted('', () => {
   throw new Error('A quote was read before its file had ended.');
 });
@@ -172,13 +167,16 @@ export class Neighbourhood {
     const { batch } = this;
     const neighbours = new Map(this.reserved);
     const stillWaiting: WaitingQuote[] = [];
+    // Quotes that lie close share their neighbours, which takes less memory than a copy for each.
+    const areSparse = EACH_SIDE * this.waiting.length <= batch.count;
     for (const quote of this.waiting) {
       if (quote.nth >= limit) {
         stillWaiting.push(quote);
         continue;
       }
       const first = Math.max(0, quote.nth - EACH_SIDE);
-      const packed = batch.packed(first, Math.min(batch.count - 1, quote.nth + EACH_SIDE), MOST_PACKED_BYTES);
+      const last = Math.min(batch.count - 1, quote.nth + EACH_SIDE);
+      const packed = areSparse ? batch.packed(first, last, MOST_PACKED_BYTES) : undefined;
       quote.passage = packed ?? passageOf(batch, quote.nth, this.redact, this.longTexts, neighbours);
       quote.nth -= first;
     }

@@ -7,7 +7,6 @@ import { digitAt } from '../time/stamp.ts';
 import { Assembler } from './assembler.ts';
 import type { Clues } from './clues.ts';
 import { stripColour } from './colour.ts';
-import type { SharedByLogs } from './framed-record.ts';
 import type { LineSink } from './line-splitter.ts';
 import type { FileSink, LongLine, PassedOver, ReaderSettings, Section, StateLines } from './log-sink.ts';
 import { DUMP_END, type Marker, markerOf } from './markers.ts';
@@ -43,7 +42,7 @@ export class Router implements LineSink {
   /** The log that took the last line, if that had no wrapper and no heading. A klog or surveyed line goes straight to it. */
   private bare: Assembler | undefined;
   /** Shared by the logs under one heading. */
-  private shared: SharedByLogs | undefined;
+  private neighbourhood: Neighbourhood | undefined;
   private preambleTime = Number.NaN;
   /** False under a heading that begins no log. */
   private inLog = true;
@@ -94,8 +93,8 @@ export class Router implements LineSink {
     this.main?.end();
     for (const log of this.interleaved.values()) log.end();
     this.interleaved.clear();
-    this.shared?.neighbourhood.end();
-    this.shared = undefined;
+    this.neighbourhood?.end();
+    this.neighbourhood = undefined;
     this.main = undefined;
     this.current = undefined;
     this.bare = undefined;
@@ -175,11 +174,10 @@ export class Router implements LineSink {
   }
 
   private open(section: Section | undefined): Assembler {
-    const { redact, longTexts } = this.settings;
-    this.shared ??= { neighbourhood: new Neighbourhood(redact, longTexts), harmless: new Map() };
+    this.neighbourhood ??= new Neighbourhood(this.settings.redact, this.settings.longTexts);
     const { clues } = this;
     const offset = new LocalOffset(clues.wrapperOffsetOn(section?.node), section ? notShown() : clues.mainOffset);
-    const log = new Assembler(this.sink.openLog(section), this.settings, this.passedOver, this.shared, offset);
+    const log = new Assembler(this.sink.openLog(section), this.settings, this.passedOver, this.neighbourhood, offset);
     if (!Number.isNaN(this.preambleTime)) log.learn(this.preambleTime);
     return log;
   }
