@@ -9,7 +9,7 @@ const CROWDED = 10_000;
 /** The members then share the room that this many full ones would take. */
 const MEMBERS_IN_FULL = 10;
 /** A member that holds little loses nothing. */
-const LEAST_CAP = 4;
+const LEAST_CAP = 3;
 const CENSUS_EVERY = 1000;
 
 /**

@@ -4,8 +4,13 @@ import type { Surplus } from './families.ts';
 
 interface Ranked<Item> {
   item: Item;
-  /** How many of its family come before it. */
+  /** How many of its queue come before it. */
   turn: number;
+}
+
+/** A family's episodes that go on queue apart, or a larger one that is over would hide them. */
+function queueOf({ family, goesOn }: Episode): string {
+  return goesOn ? `${family}\0goes on` : family;
 }
 
 /**
@@ -14,8 +19,8 @@ interface Ranked<Item> {
  */
 export class EpisodeList<Item extends { episode: Episode }> {
   private items: Item[] = [];
-  /** As of the last trim: each family's last item and its turn, and the last of all. */
-  private readonly lastOfFamily = new Map<string, Ranked<Item>>();
+  /** As of the last trim: each queue's last item and its turn, and the last of all. */
+  private readonly lastOfQueue = new Map<string, Ranked<Item>>();
   private last: Ranked<Item> | undefined;
 
   constructor(
@@ -47,7 +52,7 @@ export class EpisodeList<Item extends { episode: Episode }> {
   /** Whether it would come after all that the last trim kept. What is dropped at once is cheap to collect. */
   private isHopeless(item: Item): boolean {
     const { last } = this;
-    const kin = this.lastOfFamily.get(item.episode.family);
+    const kin = this.lastOfQueue.get(queueOf(item.episode));
     if (!last || this.items.length < this.limit() || (kin && this.compare(item, kin.item) < 0)) return false;
     const turn = kin ? kin.turn + 1 : 0;
     return (turn - last.turn || this.compare(item, last.item)) > 0;
@@ -58,16 +63,17 @@ export class EpisodeList<Item extends { episode: Episode }> {
     const ranked = this.items
       .sort((a, b) => this.compare(a, b))
       .map((item) => {
-        const turn = taken.get(item.episode.family) ?? 0;
-        taken.set(item.episode.family, turn + 1);
+        const queue = queueOf(item.episode);
+        const turn = taken.get(queue) ?? 0;
+        taken.set(queue, turn + 1);
         return { item, turn };
       })
       .sort((a, b) => a.turn - b.turn);
     for (const { item } of ranked.splice(this.limit())) this.drop(item);
     this.items = ranked.map(({ item }) => item);
     this.last = ranked.at(-1);
-    this.lastOfFamily.clear();
-    for (const entry of ranked) this.lastOfFamily.set(entry.item.episode.family, entry);
+    this.lastOfQueue.clear();
+    for (const entry of ranked) this.lastOfQueue.set(queueOf(entry.item.episode), entry);
   }
 
   private drop({ episode }: Item): void {

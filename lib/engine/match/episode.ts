@@ -14,6 +14,8 @@ export interface Episode {
   family: string;
   /** It is about a component whose outages explain others', and is the last to be dropped. */
   isVital: boolean;
+  /** Its log ended before it did. */
+  goesOn: boolean;
   /** The pattern of its first record, for a rule that groups by pattern. */
   readonly patternKey: number;
   /** Its matches were all under the rule's `routineBelow`. */
@@ -66,6 +68,7 @@ export function openEpisode(rule: TimedRule, opening: Opening, first: Quote, tim
     names: opening.names ?? NO_CAPTURES,
     family: opening.family ?? '',
     isVital: opening.isVital ?? false,
+    goesOn: false,
     patternKey: opening.patternKey ?? 0,
     routine: opening.routine ?? false,
     bootedAt: opening.bootedAt ?? Number.NaN,

@@ -112,12 +112,15 @@ export class OpenEpisodes {
     }
   }
 
-  /** The log has had its last record. What is still open is in memory already, and gets the full room. */
-  end(): void {
+  /** The log has had its last record, at about this time. What is still open is in memory already, and gets the full room. */
+  end(time: number): void {
     this.giveUpWaiting(() => true);
     this.crowd.leave(this);
     this.hasEnded = true;
-    for (const key of this.open.keys()) this.close(key);
+    for (const [key, episode] of this.open) {
+      episode.goesOn = !isBeyond(episode, time);
+      this.close(key);
+    }
   }
 
   episodes(): Episode[] {

@@ -19,8 +19,9 @@ export class ProcessHistory {
   droppedMilestones = 0;
   /** The banner of the current run. */
   banner: Quote | undefined;
+  /** Of the records that a rule was tried on. */
+  lastSeenAt = Number.NaN;
   private bannerKey = Number.NaN;
-  private lastSeenAt = Number.NaN;
   private firstSeenAt = Number.NaN;
   private startedAt = Number.NaN;
   private stoppedAt = Number.NaN;

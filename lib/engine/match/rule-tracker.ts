@@ -138,7 +138,7 @@ export class RuleTracker {
   }
 
   end(): void {
-    this.open.end();
+    this.open.end(this.history.lastSeenAt);
   }
 
   finish(): { episodes: Episode[]; surplus: ReadonlyMap<string, Surplus> } {

@@ -55,7 +55,7 @@ describe('a synthetic stream of 150 controllers that each fail on 150 objects', 
 });
 
 it('sees subjects that take turns, though blips hold every place and there is no room to count them all', async () => {
-  vi.spyOn(Crowd.prototype, 'shareOf').mockImplementation((cap) => Math.max(4, Math.ceil(cap / 400)));
+  vi.spyOn(Crowd.prototype, 'shareOf').mockImplementation((cap) => Math.max(3, Math.ceil(cap / 400)));
   const blips = range(4).map((n) => [0, 'error', reconcile(`blip-${wordOf(n)}`)]);
   const turns = range(60).flatMap((n) => every(60, 1 + n, 901 + n, 'error', reconcile(wordOf(n))));
   const { verdict, root } = await diagnosisOf({ 'logs/all.log': [...blips, ...turns] });
