@@ -22,9 +22,18 @@ const OF_PROGRAM = (name: string): string[] => [
   `"The ${name} ledger is out of balance"`,
 ];
 
+/** Words in no order, which compress about as well as a real record's detail. */
+function detailOf(seed: number, bytes: number): string {
+  let detail = '';
+  for (let state = seed + 1; detail.length < bytes; detail += `${wordOf(state % 5000)} `) {
+    state = (48_271 * state) % 0x7fff_ffff;
+  }
+  return detail;
+}
+
 function lineOf(size: Size, second: number, message: string, padding: number): string {
   const clock = new Date(START + 1000 * second).toISOString().slice(11, 23);
-  const detail = padding > 0 ? ` detail="${'and then some '.repeat(padding / 14)}"` : '';
+  const detail = padding > 0 ? ` detail="${detailOf(size.records, padding)}"` : '';
   size.records++;
   return `E0512 ${clock}000       1 main.go:9] ${message}${detail}\n`;
 }
@@ -40,7 +49,7 @@ const range = (length: number): number[] => Array.from({ length }, (_, n) => n);
 /** Each pod fails once a minute in the kubelet's log, and in those of its own containers. */
 export function stormOfLogs(logs: number, paddingBytes: number): Promise<Archive> {
   const minutes = range(paddingBytes > 0 ? 2 : 10);
-  return cached(`storm-${logs}-${paddingBytes}.tar.gz`, function* (size) {
+  return cached(`storm-${logs}-by-${paddingBytes}.tar.gz`, function* (size) {
     const said = (minute: number, n: number, messages: string[]): string[] =>
       messages.map((message) => lineOf(size, 60 * minute + (60 * n) / PODS, message, paddingBytes));
     const kubelet = minutes.flatMap((minute) => range(PODS).flatMap((n) => said(minute, n, OF_KUBELET(wordOf(n)))));

@@ -22,9 +22,8 @@ import {
   opensException,
   opensKey,
 } from './continuation.ts';
-import { FramedRecord } from './framed-record.ts';
+import type { FramedRecord } from './framed-record.ts';
 import type { LogSink, PassedOver, ReaderSettings } from './log-sink.ts';
-import type { Neighbourhood } from './neighbourhood.ts';
 import { RecordBuffer } from './record-buffer.ts';
 import { readSurveyedHeader } from './surveyed-header.ts';
 import type { Wrapping } from './wrappers/wrapper.ts';
@@ -41,7 +40,6 @@ const NO_STAMP = newStamp();
 
 /** Gathers one log's lines into records, and gives each its time. */
 export class Assembler {
-  private readonly record: FramedRecord;
   private readonly buffer: RecordBuffer;
   private readonly clock: LogClock;
   /** The header of the line at hand, until it proves to begin a record. */
@@ -61,10 +59,9 @@ export class Assembler {
     private readonly sink: LogSink,
     settings: ReaderSettings,
     private readonly passedOver: PassedOver,
-    neighbourhood: Neighbourhood,
+    private readonly record: FramedRecord,
     offset: LocalOffset,
   ) {
-    this.record = new FramedRecord(settings.redact, neighbourhood);
     this.buffer = new RecordBuffer(this.record, settings.maxRecordBytes);
     this.clock = new LogClock(
       settings,

@@ -13,13 +13,12 @@ import { Neighbourhood, type Place, quoteAt } from './neighbourhood.ts';
 import { refinePatternRange } from './pattern-range.ts';
 import { EXAMINED_BYTES, redactedWithin } from './record-parts.ts';
 import { type RepeatedBody, repeatedBodyAt } from './repeated-bodies.ts';
+import { ShownNames } from './shown-names.ts';
 
 /** Patterns and examples show only a record's start, for which this much of what follows is enough. */
 const OPENING_BYTES = 1536;
 /** A substring keeps its whole text in memory, which matters only for a longer one. */
 const SHORT_TEXT = 512;
-const LONGEST_NAME = 320;
-const MOST_HARMLESS = 2000;
 
 export const NO_BYTES = Buffer.alloc(0);
 
@@ -45,13 +44,12 @@ export class FramedRecord implements RecordView {
   private matchedText: string | undefined;
   private repeated: RepeatedBody | undefined;
   private redactions: Map<string, string> | undefined;
-  /** Names come again and again, and one that the log has shown in the open is no secret. Each maps to its copy. */
-  private readonly harmless = new Map<string, string>();
   private readonly announced: AnnouncedSecrets;
 
   constructor(
     private readonly redact: Redactor,
     private readonly neighbourhood = new Neighbourhood(redact),
+    private readonly shownNames = new ShownNames(),
   ) {
     this.announced = new AnnouncedSecrets(redact);
   }
@@ -159,11 +157,10 @@ export class FramedRecord implements RecordView {
   }
 
   private redacted(part: string): string {
-    const known = this.harmless.get(part);
+    const known = this.shownNames.get(this, part);
     if (known !== undefined) return known;
     const shown = redactedWithin(part, this.wholeText(), this.plainText(), this.redactOnce);
-    if (this.harmless.size >= MOST_HARMLESS) this.harmless.clear();
-    if (shown === part && part.length <= LONGEST_NAME) this.harmless.set(shown, shown);
+    if (shown === part) this.shownNames.add(this, shown);
     return shown;
   }
 

@@ -11,14 +11,16 @@ const EACH_SIDE = 3;
 /** Records wait as ranges of their chunks, which that keeps in memory, for this many records or this much of the file. */
 const BATCH_RECORDS = 2048;
 const BATCH_BYTES = 512 * 1024;
-/** Most quotes are never read, so one that is this short with its neighbours waits undecoded. */
-const MOST_PACKED_BYTES = 6 * 1024;
+/** Most quotes are never read, so they wait undecoded. Those that lie close share a pack, which any one of them keeps. */
+const MOST_PACKED_RECORDS = 16;
+const MOST_PACKED_BYTES = 64 * 1024;
 
 const LONGEST_QUOTE = 4096;
 const LONGEST_NEIGHBOUR = 2048;
 const shortQuote = (redacted: string): string => abridged(redacted, LONGEST_QUOTE);
 const shortNeighbour = (redacted: string): string => abridged(redacted, 600);
 
+const NO_BYTES = Buffer.alloc(0);
 const NOT_YET = new Unredacted('', () => {
   throw new Error('A quote was read before its file had ended.');
 });
@@ -36,15 +38,18 @@ function kept(text: Unredacted, longest: number, shorten: (redacted: string) => 
   return text.length > longest ? long.keep(text.shortened(shorten)) : text;
 }
 
+function quotedText(records: RecordRanges, nth: number, redact: Redactor, long: KeepLong): Unredacted {
+  return kept(new Unredacted(records.textOf(nth), redact), LONGEST_QUOTE, shortQuote, long);
+}
+
 /** `known` holds the neighbours that other quotes have, or will have, by their number. */
-function passageOf(
+function surroundingsOf(
   records: RecordRanges,
   nth: number,
   redact: Redactor,
   long: KeepLong,
   known = new Map<number, Neighbour>(),
-): Passage {
-  const text = kept(new Unredacted(records.textOf(nth), redact), LONGEST_QUOTE, shortQuote, long);
+): Surroundings {
   const near: Surroundings = { before: [], after: [] };
   for (let other = Math.max(0, nth - EACH_SIDE); other <= nth + EACH_SIDE && other < records.count; other++) {
     // A line that the runtime split may have been joined out of turn.
@@ -56,7 +61,7 @@ function passageOf(
     known.set(other, neighbour);
     (other < nth ? near.before : near.after).push(neighbour);
   }
-  return { text, near };
+  return near;
 }
 
 class WaitingQuote implements Quote {
@@ -67,20 +72,28 @@ class WaitingQuote implements Quote {
   nth = 0;
   passage: Passage | (() => RecordRanges) | undefined = undefined;
 
+  private unpackedText: Unredacted | undefined = undefined;
+
   constructor(private readonly redact: Redactor) {}
 
   get text(): Unredacted {
-    return this.unpacked()?.text ?? NOT_YET;
+    const { passage } = this;
+    if (typeof passage !== 'function') return passage?.text ?? NOT_YET;
+    this.unpackedText ??= quotedText(passage(), this.nth, this.redact, WHOLE);
+    return this.unpackedText;
   }
 
   get near(): Surroundings | undefined {
-    return this.unpacked()?.near;
+    const { passage } = this;
+    return typeof passage === 'function' ? surroundingsOf(passage(), this.nth, this.redact, WHOLE) : passage?.near;
   }
+}
 
-  private unpacked(): Passage | undefined {
-    if (typeof this.passage === 'function') this.passage = passageOf(this.passage(), this.nth, this.redact, WHOLE);
-    return this.passage;
-  }
+/** Quotes, and the records that they need, by their number in the batch. */
+interface Pack {
+  first: number;
+  last: number;
+  quotes: WaitingQuote[];
 }
 
 /** Where a record stands among its neighbours, if it ends only after records of another log in its file. */
@@ -134,8 +147,7 @@ export class Neighbourhood {
   }
 
   reserve(line: number, offset: number): Place {
-    // A buffer of its own keeps it from being packed with its neighbours.
-    this.enter(Buffer.alloc(0), 0, 0, line, offset, plainText);
+    this.enter(NO_BYTES, 0, 0, line, offset, plainText);
     const asNeighbour = { line, text: NOT_YET };
     this.reserved.set(this.batch.count - 1, asNeighbour);
     return { asNeighbour, text: NOT_YET, quote: this.quote(Number.NaN, undefined) };
@@ -164,22 +176,40 @@ export class Neighbourhood {
 
   /** Completes the quotes of the records before this one. */
   private complete(limit: number): void {
-    const { batch } = this;
+    const { batch, redact, longTexts } = this;
+    const due = this.waiting.filter(({ nth }) => nth < limit).sort((a, b) => a.nth - b.nth);
+    this.waiting = this.waiting.filter(({ nth }) => nth >= limit);
     const neighbours = new Map(this.reserved);
-    const stillWaiting: WaitingQuote[] = [];
-    // Quotes that lie close share their neighbours, which takes less memory than a copy for each.
-    const areSparse = EACH_SIDE * this.waiting.length <= batch.count;
-    for (const quote of this.waiting) {
-      if (quote.nth >= limit) {
-        stillWaiting.push(quote);
-        continue;
-      }
+    let pack: Pack | undefined;
+    for (const quote of due) {
       const first = Math.max(0, quote.nth - EACH_SIDE);
       const last = Math.min(batch.count - 1, quote.nth + EACH_SIDE);
-      const packed = areSparse ? batch.packed(first, last, MOST_PACKED_BYTES) : undefined;
-      quote.passage = packed ?? passageOf(batch, quote.nth, this.redact, this.longTexts, neighbours);
+      if (pack && first <= pack.last && this.canPack(pack.first, last)) {
+        pack.last = last;
+        pack.quotes.push(quote);
+      } else if (this.canPack(first, last)) {
+        if (pack) this.close(pack);
+        pack = { first, last, quotes: [quote] };
+      } else {
+        const text = quotedText(batch, quote.nth, redact, longTexts);
+        quote.passage = { text, near: surroundingsOf(batch, quote.nth, redact, longTexts, neighbours) };
+      }
+    }
+    if (pack) this.close(pack);
+  }
+
+  private canPack(first: number, last: number): boolean {
+    if (last - first >= MOST_PACKED_RECORDS) return false;
+    // A reserved place gets its text later.
+    for (let nth = first; nth <= last; nth++) if (this.reserved.has(nth)) return false;
+    return this.batch.bytesOf(first, last) <= MOST_PACKED_BYTES;
+  }
+
+  private close({ first, last, quotes }: Pack): void {
+    const packed = this.batch.packed(first, last);
+    for (const quote of quotes) {
+      quote.passage = packed;
       quote.nth -= first;
     }
-    this.waiting = stillWaiting;
   }
 }

@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Format } from '../formats/format.ts';
 
 // A record's cells.
@@ -7,6 +8,11 @@ const END = 2;
 const LINE = 3;
 const OFFSET = 4;
 const CELLS = 5;
+
+/** Below this, deflating costs more time than the memory is worth. */
+const MOST_PLAIN_BYTES = 6 * 1024;
+/** A wrapper between two records is copied with them, which is quicker than two copies. */
+const WIDEST_GAP = 128;
 
 /** Records that follow each other, as ranges of the buffers that hold them. It keeps those buffers in memory. */
 export class RecordRanges {
@@ -59,20 +65,40 @@ export class RecordRanges {
     for (let nth = 0; nth < this.count; nth++) (this.cells[CELLS * nth + SOURCE] as number) -= firstSource;
   }
 
-  /** Copies some records in one piece, if they lie within so many bytes of one buffer. The result unpacks them. */
-  packed(first: number, last: number, mostBytes: number): (() => RecordRanges) | undefined {
-    const start = this.cell(first, START);
-    const end = this.cell(last, END);
-    if (this.cell(first, SOURCE) !== this.cell(last, SOURCE) || end - start > mostBytes) return undefined;
-    for (let nth = first; nth < last; nth++) if (this.cell(nth, END) > this.cell(nth + 1, START)) return undefined;
+  bytesOf(first: number, last: number): number {
+    let bytes = 0;
+    for (let nth = first; nth <= last; nth++) bytes += this.cell(nth, END) - this.cell(nth, START);
+    return bytes;
+  }
+
+  /** Copies some records out of their buffers, in one piece. The result unpacks them, numbered from 0. */
+  packed(first: number, last: number): () => RecordRanges {
     const cells = this.cells.slice(CELLS * first, CELLS * (last + 1));
-    for (let at = 0; at < cells.length; at += CELLS) {
-      cells[at + SOURCE] = 0;
-      (cells[at + START] as number) -= start;
-      (cells[at + END] as number) -= start;
+    const stretches: Buffer[] = [];
+    let length = 0;
+    for (let nth = first; nth <= last; ) {
+      const source = this.sourceOf(nth);
+      const start = this.cell(nth, START);
+      do {
+        const at = CELLS * (nth - first);
+        cells[at + SOURCE] = 0;
+        (cells[at + START] as number) += length - start;
+        (cells[at + END] as number) += length - start;
+      } while (++nth <= last && this.followsClosely(nth));
+      const end = this.cell(nth - 1, END);
+      stretches.push(source.subarray(start, end));
+      length += end - start;
     }
+    const bytes = stretches.length === 1 ? (stretches[0] as Buffer) : Buffer.concat(stretches);
+    const isDeflated = length > MOST_PLAIN_BYTES;
     // A string is the cheapest copy of bytes to make and to free.
-    return unpacker(this.sourceOf(first).toString('latin1', start, end), cells, this.formats.slice(first, last + 1));
+    const copy = (isDeflated ? deflateRawSync(bytes, { level: 1 }) : bytes).toString('latin1');
+    return unpacker(copy, isDeflated, cells, this.formats.slice(first, last + 1));
+  }
+
+  private followsClosely(nth: number): boolean {
+    const gap = this.cell(nth, START) - this.cell(nth - 1, END);
+    return this.cell(nth, SOURCE) === this.cell(nth - 1, SOURCE) && gap >= 0 && gap <= WIDEST_GAP;
   }
 
   private sourceOf(nth: number): Buffer {
@@ -84,6 +110,9 @@ export class RecordRanges {
   }
 }
 
-function unpacker(bytes: string, cells: number[], formats: Format[]): () => RecordRanges {
-  return () => new RecordRanges([Buffer.from(bytes, 'latin1')], cells, formats, formats.length);
+function unpacker(copy: string, isDeflated: boolean, cells: number[], formats: Format[]): () => RecordRanges {
+  return () => {
+    const bytes = Buffer.from(copy, 'latin1');
+    return new RecordRanges([isDeflated ? inflateRawSync(bytes) : bytes], cells, formats, formats.length);
+  };
 }

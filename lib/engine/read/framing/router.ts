@@ -7,10 +7,12 @@ import { digitAt } from '../time/stamp.ts';
 import { Assembler } from './assembler.ts';
 import type { Clues } from './clues.ts';
 import { stripColour } from './colour.ts';
+import { FramedRecord } from './framed-record.ts';
 import type { LineSink } from './line-splitter.ts';
 import type { FileSink, LongLine, PassedOver, ReaderSettings, Section, StateLines } from './log-sink.ts';
 import { DUMP_END, type Marker, markerOf } from './markers.ts';
 import { Neighbourhood } from './neighbourhood.ts';
+import { ShownNames } from './shown-names.ts';
 import { STDERR, STDOUT } from './wrappers/partial-lines.ts';
 import { unwrap } from './wrappers/registry.ts';
 import { Wrapping } from './wrappers/wrapper.ts';
@@ -43,6 +45,7 @@ export class Router implements LineSink {
   private bare: Assembler | undefined;
   /** Shared by the logs under one heading. */
   private neighbourhood: Neighbourhood | undefined;
+  private readonly shownNames = new ShownNames();
   private preambleTime = Number.NaN;
   /** False under a heading that begins no log. */
   private inLog = true;
@@ -175,9 +178,10 @@ export class Router implements LineSink {
 
   private open(section: Section | undefined): Assembler {
     this.neighbourhood ??= new Neighbourhood(this.settings.redact, this.settings.longTexts);
+    const record = new FramedRecord(this.settings.redact, this.neighbourhood, this.shownNames);
     const { clues } = this;
     const offset = new LocalOffset(clues.wrapperOffsetOn(section?.node), section ? notShown() : clues.mainOffset);
-    const log = new Assembler(this.sink.openLog(section), this.settings, this.passedOver, this.neighbourhood, offset);
+    const log = new Assembler(this.sink.openLog(section), this.settings, this.passedOver, record, offset);
     if (!Number.isNaN(this.preambleTime)) log.learn(this.preambleTime);
     return log;
   }
