@@ -1,7 +1,12 @@
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 
-const MANY_FILES = 500;
-const MUCH_KEPT_BYTES = 28 * 1024 * 1024;
+const MIB = 1024 * 1024;
+
+/** Each stage begins once so many files are read, or so many bytes kept. */
+const STAGES = [
+  { files: 500, bytes: 28 * MIB, flags: ['--heap-growing-percent=50', '--no-allocation-site-pretenuring'] },
+  { files: Number.POSITIVE_INFINITY, bytes: 80 * MIB, flags: ['--heap-growing-percent=20'] },
+];
 
 function keptBytes(): number {
   return getHeapSpaceStatistics().find((space) => space.space_name === 'old_space')?.space_used_size ?? 0;
@@ -13,11 +18,11 @@ function keptBytes(): number {
  * once the files read so far or the heap call for it. Other inputs would only be slower.
  */
 export function heapKeeper(): (files: number) => void {
-  let isTuned = false;
+  let next = 0;
   return (files) => {
-    if (isTuned || (files < MANY_FILES && keptBytes() < MUCH_KEPT_BYTES)) return;
-    isTuned = true;
-    setFlagsFromString('--heap-growing-percent=50');
-    setFlagsFromString('--no-allocation-site-pretenuring');
+    const stage = STAGES[next];
+    if (!stage || (files < stage.files && keptBytes() < stage.bytes)) return;
+    next++;
+    for (const flag of stage.flags) setFlagsFromString(flag);
   };
 }

@@ -10,11 +10,11 @@ it.each([
   ['leaves a modest input alone', 499, 20, 0],
   ['reins in the heap once for many files', 500, 20, 2],
   ['reins it in once if much is kept', 1, 30, 2],
+  ['reins it in further if very much is kept', 1, 90, 3],
 ])('%s', (_, files, megabytes, flags) => {
   getHeapSpaceStatistics.mockReturnValue([{ space_name: 'old_space', space_used_size: megabytes * 2 ** 20 }]);
   const keepHeapSmall = heapKeeper();
-  keepHeapSmall(files);
-  keepHeapSmall(files);
+  for (let turn = 0; turn < 3; turn++) keepHeapSmall(files);
   expect(setFlagsFromString).toHaveBeenCalledTimes(flags);
 });
 

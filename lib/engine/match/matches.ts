@@ -95,7 +95,7 @@ export class Matches {
     episodes.add(logged);
   }
 
-  addSurplus(rule: TimedRule, log: LogInfo, byFamily: ReadonlyMap<string, Surplus>): void {
+  addSurplus(rule: TimedRule, log: LogInfo, byFamily: Iterable<[string, Surplus]>): void {
     for (const [family, sum] of byFamily) addSurplus(this.surplusOf(rule), familyAcrossLogs(family, rule, log), sum);
   }
 

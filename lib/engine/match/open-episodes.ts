@@ -16,12 +16,28 @@ const SWEEP_EVERY = 64;
 /** An episode with its quotes takes about as much memory as so many sums. */
 const SUMS_PER_EPISODE = 16;
 
+/** All that is left of the tables once their log has ended. Thousands of logs may wait so. */
+export interface EndedEpisodes {
+  episodes: Episode[];
+  surplus: [family: string, sum: Surplus][];
+}
+
+export function retimeEnded({ episodes, surplus }: EndedEpisodes, settle: Retime): void {
+  for (const episode of episodes) retimeEpisode(episode, settle);
+  for (const [, sum] of surplus) retimeSum(sum, settle);
+}
+
+function retimeSum(sum: Surplus, settle: Retime): void {
+  sum.start = settle(sum.start);
+  sum.end = settle(sum.end);
+}
+
 /**
  * One rule's episodes in one log, in bounded memory. When the table is full, those in it stay, so that they keep their
  * true start and length. A subject that finds no room is only counted, until it proves to be busier than one that did.
  */
 export class OpenEpisodes {
-  readonly surplus = new Map<string, Surplus>();
+  private readonly surplus = new Map<string, Surplus>();
   private readonly open = new Map<EpisodeKey, Episode>();
   private readonly familySizes = new Map<string, number>();
   private readonly waiting = new Map<EpisodeKey, Surplus & { family: string }>();
@@ -106,14 +122,11 @@ export class OpenEpisodes {
   retime(settle: Retime): void {
     for (const episode of this.open.values()) retimeEpisode(episode, settle);
     for (const { episode } of this.closed.kept()) retimeEpisode(episode, settle);
-    for (const sum of [...this.waiting.values(), ...this.surplus.values()]) {
-      sum.start = settle(sum.start);
-      sum.end = settle(sum.end);
-    }
+    for (const sum of [...this.waiting.values(), ...this.surplus.values()]) retimeSum(sum, settle);
   }
 
   /** The log has had its last record, at about this time. What is still open is in memory already, and gets the full room. */
-  end(time: number): void {
+  end(time: number): EndedEpisodes {
     this.giveUpWaiting(() => true);
     this.crowd.leave(this);
     this.hasEnded = true;
@@ -121,10 +134,8 @@ export class OpenEpisodes {
       episode.goesOn = !isBeyond(episode, time);
       this.close(key);
     }
-  }
-
-  episodes(): Episode[] {
-    return this.closed.kept().map(({ episode }) => episode);
+    const episodes = this.closed.kept().map(({ episode }) => episode);
+    return { episodes, surplus: [...this.surplus] };
   }
 
   private isFamilyFull(family: string): boolean {

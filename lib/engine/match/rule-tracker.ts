@@ -2,9 +2,9 @@ import type { RecordView, Retime } from '../read/record-view.ts';
 import { type Captures, capturesOf, subjectOf } from '../rules/captures.ts';
 import { MATCHED_CHARS } from '../rules/matcher.ts';
 import { type Episode, extendEpisode, isBeyond, openEpisode, recordsOf } from './episode.ts';
-import { familyOf, type Surplus } from './families.ts';
+import { familyOf } from './families.ts';
 import type { Matches } from './matches.ts';
-import { OpenEpisodes } from './open-episodes.ts';
+import { type EndedEpisodes, OpenEpisodes } from './open-episodes.ts';
 import type { Role, TimedRule } from './plan.ts';
 import { BOOT_MS, type ProcessHistory } from './process-history.ts';
 
@@ -25,10 +25,15 @@ function shortNames(captures: Captures): Captures {
   return captures;
 }
 
+export interface Tracked extends EndedEpisodes {
+  rule: TimedRule;
+  /** Records whose recovery came within the rule's `unresolvedAfter`. */
+  resolvedInTime: number;
+}
+
 /** Folds one rule's matches in one log into episodes. */
 export class RuleTracker {
-  /** Records whose recovery came within the rule's `unresolvedAfter`. */
-  resolvedInTime = 0;
+  private resolvedInTime = 0;
   private readonly open: OpenEpisodes;
   private latest: Episode | undefined;
   /** The latest few, in a ring. */
@@ -137,12 +142,9 @@ export class RuleTracker {
     for (const creation of this.creations) creation.time = settle(creation.time);
   }
 
-  end(): void {
-    this.open.end(this.history.lastSeenAt);
-  }
-
-  finish(): { episodes: Episode[]; surplus: ReadonlyMap<string, Surplus> } {
-    return { episodes: this.open.episodes(), surplus: this.open.surplus };
+  end(): Tracked {
+    const { episodes, surplus } = this.open.end(this.history.lastSeenAt);
+    return { rule: this.rule, episodes, surplus, resolvedInTime: this.resolvedInTime };
   }
 
   private episodeFor(key: string | number, role: Role, time: number): Episode | undefined {

@@ -7,9 +7,10 @@ import { openEpisode } from './episode.ts';
 import { LastWords } from './last-words.ts';
 import type { LogInfo, LogWatcher } from './log.ts';
 import type { Matches } from './matches.ts';
+import { retimeEnded } from './open-episodes.ts';
 import type { Plan, Step, TimedRule } from './plan.ts';
 import { ProcessHistory } from './process-history.ts';
-import { RuleTracker } from './rule-tracker.ts';
+import { RuleTracker, type Tracked } from './rule-tracker.ts';
 import { stepsFor } from './steps.ts';
 
 const MOST_COMPONENTS = 10_000;
@@ -91,6 +92,7 @@ function mayReport({ spec }: TimedRule, { component }: LogInfo): boolean {
 
 export class Watcher implements LogWatcher {
   private open: OpenLog | undefined;
+  private readonly tracked: Tracked[] = [];
 
   constructor(
     private readonly plan: Plan,
@@ -110,11 +112,14 @@ export class Watcher implements LogWatcher {
     this.open.lastWords.retime(settle);
     for (const { quote } of this.open.noise.values()) quote.time = settle(quote.time);
     for (const tracker of this.open.trackers.values()) tracker.retime(settle);
+    for (const tracked of this.tracked) retimeEnded(tracked, settle);
   }
 
   end(records: number): void {
-    this.open?.lastWords.end(records);
-    for (const tracker of this.open?.trackers.values() ?? []) tracker.end();
+    if (!this.open) return;
+    this.open.lastWords.end(records);
+    for (const tracker of this.open.trackers.values()) this.tracked.push(tracker.end());
+    this.open.trackers.clear();
   }
 
   close(log: LogInfo): void {
@@ -129,12 +134,11 @@ export class Watcher implements LogWatcher {
     for (const [noise, { count, quote }] of open.noise) matches.addNoise(noise, count, { quote, log });
     for (const milestone of open.history.milestones) matches.addMilestone({ milestone, log });
     matches.droppedMilestones += open.history.droppedMilestones;
-    for (const [rule, tracker] of open.trackers) {
+    for (const { rule, episodes, surplus, resolvedInTime } of this.tracked.splice(0)) {
       if (!mayReport(rule, log)) continue;
-      const { episodes, surplus } = tracker.finish();
       for (const episode of episodes) matches.addEpisode({ episode, log });
       matches.addSurplus(rule, log, surplus);
-      if (tracker.resolvedInTime > 0) addCount(matches.resolvedInTime, rule, tracker.resolvedInTime);
+      if (resolvedInTime > 0) addCount(matches.resolvedInTime, rule, resolvedInTime);
     }
     if (log.previous) this.reportBrokenOffRun(open.history, log);
   }

@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto';
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
+import { abridged } from '../../../lib/base/abridge.ts';
 import { redactSecrets } from '../../../lib/base/redact/secrets.ts';
 import { Unredacted } from '../../../lib/base/redact/unredacted.ts';
 import { WaitingTexts } from '../../../lib/base/redact/waiting-texts.ts';
@@ -51,6 +53,13 @@ describe('the door', () => {
     expect(outputs[1]).toContain('Login failed');
     expect(outputs[1]).toContain('ann/[REDACTED]');
     for (const output of outputs) expect(output).not.toMatch(/swordfish/i);
+  });
+
+  it('hides a name in one log that another log of the file has shown in the open', () => {
+    const log = [`[pod/web-0/a] ${klog('dish=swordfish')}`, `[pod/web-0/b] ${klog('password=swordfish')}`];
+    const taken = [];
+    read(`${log.join('\n')}\n`, (record) => taken.push(record.extract(9000, (text) => text.split('=')[1])));
+    expect(taken).toEqual(['swordfish', '[REDACTED]']);
   });
 
   it('redacts before it cuts', () => {
@@ -148,6 +157,28 @@ describe('quotes', () => {
       }),
       { seed: 5, numRuns: 25 },
     );
+  });
+
+  const noise = (seed) => createHash('shake256', { outputLength: 24 }).update(seed).digest('base64');
+
+  it.each([
+    ['deflated', 5000, () => 'and then some'],
+    ['too random to be deflated', 8000, noise],
+    ['too long to be packed', 30_000, () => 'and then some'],
+  ])('are redacted and abridged alike when their records are %s', (_, bytes, wordOf) => {
+    const texts = Array.from({ length: 30 }, (_, n) => {
+      let text = klog(`step ${n} é password=swordfish`);
+      while (text.length < bytes) text += ` ${wordOf(`${n} ${text.length}`)}`;
+      return text;
+    });
+    const quotes = [];
+    read(`${texts.join('\n')}\n`, (record) => quotes.push(record.quote()));
+    const shown = (from, to, most) => texts.slice(from, to).map((text) => abridged(redactSecrets(text), most));
+    expect(quotes.map(({ text }) => String(text))).toEqual(shown(0, 30, 4096));
+    expect(quotes.map(({ near }) => near.after.map(({ text }) => String(text)))).toEqual(
+      texts.map((_, n) => shown(n + 1, n + 4, 600)),
+    );
+    expect(JSON.stringify(quotes.map(({ text, near }) => [text, near]))).not.toContain('swordfish');
   });
 
   it.each([2, 5000])("keep their place when %d of another log's records come before their end", (between) => {

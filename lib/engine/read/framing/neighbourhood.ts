@@ -17,6 +17,8 @@ const MOST_PACKED_BYTES = 64 * 1024;
 
 const LONGEST_QUOTE = 4096;
 const LONGEST_NEIGHBOUR = 2048;
+/** Its text, with what it takes to hold that. */
+const ABRIDGED_NEIGHBOUR_BYTES = 1024;
 const shortQuote = (redacted: string): string => abridged(redacted, LONGEST_QUOTE);
 const shortNeighbour = (redacted: string): string => abridged(redacted, 600);
 
@@ -94,6 +96,7 @@ interface Pack {
   first: number;
   last: number;
   quotes: WaitingQuote[];
+  isPackable: boolean;
 }
 
 /** Where a record stands among its neighbours, if it ends only after records of another log in its file. */
@@ -176,26 +179,35 @@ export class Neighbourhood {
 
   /** Completes the quotes of the records before this one. */
   private complete(limit: number): void {
-    const { batch, redact, longTexts } = this;
     const due = this.waiting.filter(({ nth }) => nth < limit).sort((a, b) => a.nth - b.nth);
     this.waiting = this.waiting.filter(({ nth }) => nth >= limit);
     const neighbours = new Map(this.reserved);
-    let pack: Pack | undefined;
-    for (const quote of due) {
+    for (const { first, last, quotes, isPackable } of this.packsOf(due)) {
+      // Long records that do not compress take less room abridged.
+      const abridgedBytes = quotes.length * LONGEST_QUOTE + (last - first) * ABRIDGED_NEIGHBOUR_BYTES;
+      const packed = isPackable ? this.batch.packed(first, last, abridgedBytes) : undefined;
+      for (const quote of quotes) {
+        quote.passage = packed ?? {
+          text: quotedText(this.batch, quote.nth, this.redact, this.longTexts),
+          near: surroundingsOf(this.batch, quote.nth, this.redact, this.longTexts, neighbours),
+        };
+        quote.nth -= first;
+      }
+    }
+  }
+
+  private packsOf(inOrder: readonly WaitingQuote[]): Pack[] {
+    const packs: Pack[] = [];
+    for (const quote of inOrder) {
       const first = Math.max(0, quote.nth - EACH_SIDE);
-      const last = Math.min(batch.count - 1, quote.nth + EACH_SIDE);
+      const last = Math.min(this.batch.count - 1, quote.nth + EACH_SIDE);
+      const pack = packs.at(-1);
       if (pack && first <= pack.last && this.canPack(pack.first, last)) {
         pack.last = last;
         pack.quotes.push(quote);
-      } else if (this.canPack(first, last)) {
-        if (pack) this.close(pack);
-        pack = { first, last, quotes: [quote] };
-      } else {
-        const text = quotedText(batch, quote.nth, redact, longTexts);
-        quote.passage = { text, near: surroundingsOf(batch, quote.nth, redact, longTexts, neighbours) };
-      }
+      } else packs.push({ first, last, quotes: [quote], isPackable: this.canPack(first, last) });
     }
-    if (pack) this.close(pack);
+    return packs;
   }
 
   private canPack(first: number, last: number): boolean {
@@ -203,13 +215,5 @@ export class Neighbourhood {
     // A reserved place gets its text later.
     for (let nth = first; nth <= last; nth++) if (this.reserved.has(nth)) return false;
     return this.batch.bytesOf(first, last) <= MOST_PACKED_BYTES;
-  }
-
-  private close({ first, last, quotes }: Pack): void {
-    const packed = this.batch.packed(first, last);
-    for (const quote of quotes) {
-      quote.passage = packed;
-      quote.nth -= first;
-    }
   }
 }

@@ -71,8 +71,8 @@ export class RecordRanges {
     return bytes;
   }
 
-  /** Copies some records out of their buffers, in one piece. The result unpacks them, numbered from 0. */
-  packed(first: number, last: number): () => RecordRanges {
+  /** Copies some records out of their buffers, if they fit into so many bytes. The result unpacks them, numbered from 0. */
+  packed(first: number, last: number, mostBytes: number): (() => RecordRanges) | undefined {
     const cells = this.cells.slice(CELLS * first, CELLS * (last + 1));
     const stretches: Buffer[] = [];
     let length = 0;
@@ -91,9 +91,10 @@ export class RecordRanges {
     }
     const bytes = stretches.length === 1 ? (stretches[0] as Buffer) : Buffer.concat(stretches);
     const isDeflated = length > MOST_PLAIN_BYTES;
+    const copy = isDeflated ? deflateRawSync(bytes, { level: 1 }) : bytes;
+    if (copy.length > mostBytes) return undefined;
     // A string is the cheapest copy of bytes to make and to free.
-    const copy = (isDeflated ? deflateRawSync(bytes, { level: 1 }) : bytes).toString('latin1');
-    return unpacker(copy, isDeflated, cells, this.formats.slice(first, last + 1));
+    return unpacker(copy.toString('latin1'), isDeflated, cells, this.formats.slice(first, last + 1));
   }
 
   private followsClosely(nth: number): boolean {
@@ -113,6 +114,8 @@ export class RecordRanges {
 function unpacker(copy: string, isDeflated: boolean, cells: number[], formats: Format[]): () => RecordRanges {
   return () => {
     const bytes = Buffer.from(copy, 'latin1');
-    return new RecordRanges([isDeflated ? inflateRawSync(bytes) : bytes], cells, formats, formats.length);
+    // A chunk with room for all needs no joining.
+    const source = isDeflated ? inflateRawSync(bytes, { chunkSize: (cells.at(END - CELLS) as number) + 1 }) : bytes;
+    return new RecordRanges([source], cells, formats, formats.length);
   };
 }
