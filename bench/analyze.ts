@@ -7,7 +7,15 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { formatCount } from '../lib/base/format.ts';
 import { startMinio } from '../test/s3/minio.ts';
-import { type Archive, clusterArchive, distinctMessages, endlessLine, FOLDER, manyRules } from './analyze/archives.ts';
+import {
+  type Archive,
+  clusterArchive,
+  distinctMessages,
+  endlessLine,
+  FOLDER,
+  manyRules,
+  manySections,
+} from './analyze/archives.ts';
 import { manyPods, mixedBundle, smallBundle } from './analyze/bundle.ts';
 import { gzip, inquest, rivals, search } from './analyze/contenders.ts';
 import { ingest } from './analyze/ingest.ts';
@@ -133,7 +141,8 @@ const GROUPS: Record<string, () => Promise<void>> = {
       [inquest('1 GB, no newline', endless.path), endless],
       1,
     );
-    results.push(...race([inquest('50,000 pods', (await manyPods(50_000)).path)], 1));
+    const [pods, sections] = [await manyPods(50_000), await manySections()];
+    results.push(...race([inquest('50,000 pods', pods.path), inquest('2,000 sections', sections.path)], 1));
     target('MB', Math.max(...results.map(({ megabytes }) => megabytes)), 300);
   },
   async storms() {

@@ -78,6 +78,23 @@ export function distinctMessages(): Promise<Archive> {
   });
 }
 
+/** 2,000 logs under headings in one file, as `kubectl cluster-info dump` writes it. Each ends with an error. */
+export function manySections(): Promise<Archive> {
+  return cached('sections.log.gz', function* (size) {
+    const said = (letter: string, message: string): string =>
+      `${letter}0512 10:00:00.000000       1 main.go:9] ${message}\n`;
+    const calm = said('I', `"Handled a request" agent="${'client-go '.repeat(12)}"`).repeat(999);
+    const failed = said('E', 'dial tcp: lookup db.example.com on 192.0.2.10:53: no such host');
+    for (let pod = 0; pod < 2000; pod++) {
+      const heading = (edge: string): string => `==== ${edge} logs for container app of pod shop/web-${pod} ====\n`;
+      const chunk = Buffer.from(heading('START') + calm + failed + heading('END'));
+      size.bytes += chunk.length;
+      size.records += 1000;
+      yield chunk;
+    }
+  });
+}
+
 /** One gigabyte with no newline and no header. */
 export function endlessLine(): Promise<Archive> {
   return cached('endless.log.gz', function* (size) {

@@ -74,7 +74,7 @@ export class LogAnalysis implements LogSink {
   }
 
   end(clock: LogClock, wrapper: string | undefined): void {
-    this.watcher?.end(this.tally.records);
+    this.watcher?.end(this.tally.records, this.tally.end);
     this.onEnd({ analysis: this, clock, wrapper });
   }
 }

@@ -25,8 +25,8 @@ export interface LogWatcher {
   observe(record: RecordView, hits: Int32Array, hitCount: number, ordinal: number): void;
   /** Applies to every time kept so far. Called at most once, before `close`; later records have real times. */
   retime(settle: Retime): void;
-  /** The log has had its last record. It may be closed much later. */
-  end(records: number): void;
+  /** The log has had its last record, and `time` is its latest. It may be closed much later. */
+  end(records: number, time: number): void;
   /** Hands the log's matches to the detector. */
   close(log: LogInfo): void;
 }

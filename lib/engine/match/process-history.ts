@@ -20,7 +20,7 @@ export class ProcessHistory {
   /** The banner of the current run. */
   banner: Quote | undefined;
   /** Of the records that a rule was tried on. */
-  lastSeenAt = Number.NaN;
+  private lastSeenAt = Number.NaN;
   private bannerKey = Number.NaN;
   private firstSeenAt = Number.NaN;
   private startedAt = Number.NaN;

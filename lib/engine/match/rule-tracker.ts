@@ -142,8 +142,8 @@ export class RuleTracker {
     for (const creation of this.creations) creation.time = settle(creation.time);
   }
 
-  end(): Tracked {
-    const { episodes, surplus } = this.open.end(this.history.lastSeenAt);
+  end(time: number): Tracked {
+    const { episodes, surplus } = this.open.end(time);
     return { rule: this.rule, episodes, surplus, resolvedInTime: this.resolvedInTime };
   }
 

@@ -115,10 +115,10 @@ export class Watcher implements LogWatcher {
     for (const tracked of this.tracked) retimeEnded(tracked, settle);
   }
 
-  end(records: number): void {
+  end(records: number, time: number): void {
     if (!this.open) return;
     this.open.lastWords.end(records);
-    for (const tracker of this.open.trackers.values()) this.tracked.push(tracker.end());
+    for (const tracker of this.open.trackers.values()) this.tracked.push(tracker.end(time));
     this.open.trackers.clear();
   }
 

@@ -1,4 +1,6 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { alreadyRedacted } from '../../../lib/base/redact/unredacted.ts';
+import { WaitingTexts } from '../../../lib/base/redact/waiting-texts.ts';
 import { loadRules } from '../../../lib/engine/rules/user-rules.ts';
 import { diagnosisOf, every, logOf, SAYS, timeAt } from './scene.ts';
 import { backOff, linksOf, podLog, replicaOf } from './workloads.ts';
@@ -175,6 +177,15 @@ describe('copies of one log', () => {
     const [once, twice] = [await diagnosisOf({ [path]: log }), await diagnosisOf({ [path]: log, [copy]: log })];
     expect(twice.root).toMatchObject({ rule: 'apiserver-unreachable', count: 61 });
     expect(twice.verdict).toEqual(once.verdict);
+  });
+
+  it('are one witness, though one copy is abridged at once and the other only when it is read', async () => {
+    vi.spyOn(WaitingTexts.prototype, 'keep').mockImplementation((text) => alreadyRedacted(text.redacted()));
+    onTestFinished(() => vi.restoreAllMocks());
+    const long = every(20, 10, 190, 'error', `write /data/db: no space left on device ${'and so on '.repeat(600)}`);
+    const tooLongToPack = [0, 'info', 'blob '.repeat(13_000)];
+    const { root } = await diagnosisOf({ 'a/saved.log': long, 'b/saved.log': [tooLongToPack, ...long] });
+    expect(root).toMatchObject({ rule: 'disk-full', count: 10 });
   });
 
   it('are not what two pods with the same words are', async () => {

@@ -62,6 +62,16 @@ it('sees subjects that take turns, though blips hold every place and there is no
   expect([verdict.health, root?.rule]).toEqual(['degraded', 'reconcile-stuck']);
 });
 
+it("keeps one replica's failure that goes on, beside 400 larger ones after which their logs are calm", async () => {
+  const failed = 'dial tcp: lookup db.example.com on 192.0.2.10:53: no such host';
+  const calm = every(600, 0, 7200, 'info', 'Finished syncing');
+  const pathOf = (n) => `pod-logs/shop/web-${n}/web.txt`;
+  const logs = Object.fromEntries(range(400).map((n) => [pathOf(n), [...calm, ...every(2, 0, 180, 'error', failed)]]));
+  const lasting = every(20, 6000, 7200, 'error', failed);
+  const { verdict, root } = await diagnosisOf({ ...logs, [pathOf(400)]: [...calm, ...lasting] });
+  expect([verdict.health, root?.start, root?.end]).toEqual(['degraded', timeAt(6000), timeAt(7200)]);
+});
+
 it('gives the next file its full room again', () => {
   const crowd = new Crowd();
   const members = range(100).map(() => ({ load: () => 200 }));

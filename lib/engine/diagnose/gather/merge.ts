@@ -38,13 +38,9 @@ function withoutCopies(episodes: readonly LoggedEpisode[]): LoggedEpisode[] {
   // A quote is decoded only when it is read, which most never are.
   const alike = [...simultaneous.values()]
     .filter((same) => same.length > 1)
-    .flatMap((same) => [...groupBy(same, ({ episode }) => episode.first.text.length).values()]);
-  const isCopy = ({ log, episode }: LoggedEpisode, { log: other, episode: { first } }: LoggedEpisode): boolean =>
-    log !== other &&
-    agree(log.pod, other.pod) &&
-    agree(log.namespace, other.namespace) &&
-    agree(log.node, other.node) &&
-    episode.first.text.redacted() === first.text.redacted();
+    .flatMap((same) => [...groupBy(same, ({ episode }) => episode.first.text.redacted()).values()]);
+  const isCopy = ({ log }: LoggedEpisode, { log: other }: LoggedEpisode): boolean =>
+    log !== other && agree(log.pod, other.pod) && agree(log.namespace, other.namespace) && agree(log.node, other.node);
   const copies = new Set(
     alike.flatMap((same) => {
       const [original = same[0], ...rest] = same.toSorted((a, b) => Number(!a.log.pod) - Number(!b.log.pod));
