@@ -1,6 +1,7 @@
 // Synthetic outages of 5,000 unrelated pods, which fill every table that an analysis keeps.
 import { tarEntryOf } from '../../lib/local/sample/tarball.ts';
 import { type Archive, cached, type Size } from './archives.ts';
+import { seededRandom } from './corpus.ts';
 
 const PODS = 5000;
 const START = Date.UTC(2026, 4, 12, 10);
@@ -24,10 +25,9 @@ const OF_PROGRAM = (name: string): string[] => [
 
 /** Words in no order, which compress about as well as a real record's detail. */
 function detailOf(seed: number, bytes: number): string {
+  const random = seededRandom(seed);
   let detail = '';
-  for (let state = seed + 1; detail.length < bytes; detail += `${wordOf(state % 5000)} `) {
-    state = (48_271 * state) % 0x7fff_ffff;
-  }
+  while (detail.length < bytes) detail += `${wordOf(random(5000))} `;
   return detail;
 }
 

@@ -33,3 +33,5 @@ export enum Byte {
   OpenBrace = 123,
   CloseBrace = 125,
 }
+
+export const NO_BYTES: Buffer = Buffer.alloc(0);

@@ -1,6 +1,5 @@
+import { NO_BYTES } from '../../base/bytes.ts';
 import { Damage, type Fault, isFault } from './faults.ts';
-
-export const NO_BYTES: Buffer = Buffer.alloc(0);
 
 /** The bytes that a source has given and nobody has consumed. A reader shares it with its windows. */
 class Backlog {

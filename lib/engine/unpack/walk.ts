@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../../base/bytes.ts';
 import type { ArchiveVisitor } from './archive-visitor.ts';
 import { decompress } from './codecs/decompress.ts';
 import { gunzipSmall } from './codecs/gzip.ts';
@@ -6,7 +7,7 @@ import { SMALL_INPUT } from './codecs/inflate.ts';
 import { Damage, Halt } from './faults.ts';
 import { shortened, tidyPath } from './member-path.ts';
 import { type Meter, TURN_BYTES } from './meter.ts';
-import { NO_BYTES, type Reader } from './reader.ts';
+import type { Reader } from './reader.ts';
 import type { Member, MemberSink } from './sink.ts';
 import { type Kind, kindOf, SNIFF_BYTES } from './sniff.ts';
 import { readTar } from './tar/tar.ts';

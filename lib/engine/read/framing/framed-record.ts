@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../../../base/bytes.ts';
 import type { Redactor } from '../../../base/redact/mark.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { type LevelRank, UNKNOWN } from '../../../model/level.ts';
@@ -19,8 +20,6 @@ import { ShownNames } from './shown-names.ts';
 const OPENING_BYTES = 1536;
 /** A substring keeps its whole text in memory, which matters only for a longer one. */
 const SHORT_TEXT = 512;
-
-export const NO_BYTES = Buffer.alloc(0);
 
 /** A whole record as a range of bytes, decoded only as far as someone asks. */
 export class FramedRecord implements RecordView {

@@ -1,4 +1,5 @@
 import { abridged } from '../../../base/abridge.ts';
+import { NO_BYTES } from '../../../base/bytes.ts';
 import type { Redactor } from '../../../base/redact/mark.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { WaitingTexts } from '../../../base/redact/waiting-texts.ts';
@@ -22,7 +23,6 @@ const ABRIDGED_NEIGHBOUR_BYTES = 1024;
 const shortQuote = (redacted: string): string => abridged(redacted, LONGEST_QUOTE);
 const shortNeighbour = (redacted: string): string => abridged(redacted, 600);
 
-const NO_BYTES = Buffer.alloc(0);
 const NOT_YET = new Unredacted('', () => {
   throw new Error('A quote was read before its file had ended.');
 });

@@ -1,6 +1,6 @@
-import { Byte } from '../../../base/bytes.ts';
+import { Byte, NO_BYTES } from '../../../base/bytes.ts';
 import type { Line } from '../formats/line.ts';
-import { type FramedRecord, NO_BYTES } from './framed-record.ts';
+import type { FramedRecord } from './framed-record.ts';
 
 const SMALLEST_SCRATCH = 512;
 

@@ -1,6 +1,7 @@
 import { constants, createInflateRaw, type InflateRaw, inflateRawSync, type ZlibOptions } from 'node:zlib';
+import { NO_BYTES } from '../../../base/bytes.ts';
 import { Damage } from '../faults.ts';
-import { NO_BYTES, type Reader } from '../reader.ts';
+import type { Reader } from '../reader.ts';
 
 const KIB = 1024;
 /** zlib gets its input in pieces of this size however it arrived, so that damage always costs the same bytes. */
