@@ -1,6 +1,7 @@
 import { compareText } from '../../model/common.ts';
 import { ownerByName } from '../cluster/names.ts';
 import type { Captures } from '../rules/captures.ts';
+import { type Episode, recordsOf } from './episode.ts';
 import type { LogInfo } from './log.ts';
 import type { TimedRule } from './plan.ts';
 
@@ -11,6 +12,10 @@ export interface Surplus {
   records: number;
   start: number;
   end: number;
+}
+
+export function sumOf(episode: Episode): Surplus {
+  return { records: recordsOf(episode), start: episode.start, end: episode.end };
 }
 
 /** The family of whatever there is no room to tell apart. */

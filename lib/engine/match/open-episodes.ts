@@ -3,7 +3,7 @@ import type { Retime } from '../read/record-view.ts';
 import type { Crowd } from './crowd.ts';
 import { type Episode, isBeyond, recordsOf, retimeEpisode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
-import { addSurplus, MOST_FAMILIES, type Surplus } from './families.ts';
+import { addSurplus, MOST_FAMILIES, type Surplus, sumOf } from './families.ts';
 
 export type EpisodeKey = string | number;
 
@@ -43,7 +43,7 @@ export class OpenEpisodes {
   private readonly waiting = new Map<EpisodeKey, Surplus & { family: string }>();
   private readonly closed = new EpisodeList<{ episode: Episode }>(
     () => (this.hasEnded ? MOST_CLOSED : this.crowd.shareOf(MOST_CLOSED)),
-    (family, sum) => this.addSurplus(family, sum),
+    ({ episode }) => this.addSurplus(episode.family, sumOf(episode)),
   );
   private refusals = 0;
   private hasEnded = false;

@@ -159,3 +159,27 @@ describe.each([
     expect(diagnosis.root).toMatchObject({ rule: 'fatal-error', component: 'etcd', start: timeAt(start), count: 1 });
   });
 });
+
+describe('a failure that goes on, after larger ones of its rule on other objects', () => {
+  const failing = (names) => names.flatMap((n) => every(10, 0, 1000, 'error', reconcile(wordOf(n))));
+  const lasting = every(20, 20_000, 21_000, 'error', reconcile('ledger'));
+  const calm = [21_000, 'info', SAYS.tick];
+  const logsOf = (count, linesOf, file = 'app.txt') =>
+    Object.fromEntries(range(count).map((n) => [`pod-logs/shop/${wordOf(n)}/${file}`, linesOf(n)]));
+
+  it.each([
+    ['in its own log', { ledger: [...failing(range(150)), ...lasting] }],
+    ['in logs that go on calmly', { ...logsOf(400, (n) => [...failing([n]), calm]), ledger: lasting }],
+    ['with which earlier runs ended', { ...logsOf(400, (n) => failing([n]), 'app.previous.log'), ledger: lasting }],
+  ])('%s, is the root cause', async (_, logs) => {
+    const { verdict, root } = await diagnosisOf(logs);
+    expect([verdict.health, root?.start, root?.end]).toEqual(['degraded', timeAt(20_000), timeAt(21_000)]);
+  });
+
+  it('is kept among the one-off errors that follow it', async () => {
+    const oneOffs = range(200).map((n) => [21_001 + n / 100, 'error', reconcile(`new-${wordOf(n)}`)]);
+    const logs = logsOf(400, (n) => [...failing([n]), oneOffs[n] ?? calm]);
+    const { verdict, root } = await diagnosisOf({ ...logs, ledger: lasting });
+    expect([verdict.health, root?.start]).toEqual(['degraded', timeAt(20_000)]);
+  });
+});
