@@ -20,7 +20,7 @@ import { manyPods, mixedBundle, smallBundle } from './analyze/bundle.ts';
 import { gzip, inquest, rivals, search } from './analyze/contenders.ts';
 import { ingest } from './analyze/ingest.ts';
 import { type Contender, type Measurement, measure } from './analyze/measure.ts';
-import { interleavedStorm, stormOfLogs } from './analyze/storms.ts';
+import { interleavedStorm, stormOfLogs, stormOfObjects } from './analyze/storms.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -150,6 +150,8 @@ const GROUPS: Record<string, () => Promise<void>> = {
       ['20,000 logs', await stormOfLogs(20_000, 0)],
       ['records of 700 bytes', await stormOfLogs(5000, 600)],
       ['records of 4 KB', await stormOfLogs(5000, 3900)],
+      ['records of 16 KB', await stormOfObjects(3000, 1, 16_000)],
+      ['100 objects in each log', await stormOfObjects(1000, 100, 0)],
       ['500 logs in a stream', await interleavedStorm()],
     ];
     const results = race(

@@ -63,6 +63,21 @@ export function stormOfLogs(logs: number, paddingBytes: number): Promise<Archive
   });
 }
 
+/** Controllers with a log each, which all wait for their zone. Each fails twice on each of its objects. */
+export function stormOfObjects(logs: number, objects: number, paddingBytes: number): Promise<Archive> {
+  return cached(`storm-${logs}-on-${objects}-by-${paddingBytes}.tar.gz`, function* (size) {
+    for (const log of range(logs)) {
+      const lines = range(2 * objects).flatMap((n) =>
+        OF_PROGRAM(wordOf(objects * log + (n % objects))).map((message) =>
+          lineOf(size, (60 * n) / objects, message, paddingBytes),
+        ),
+      );
+      yield entryOf(size, `worker-1/pods/shop_${wordOf(log)}_5d1c0e77/app/0.log`, lines);
+    }
+    yield Buffer.alloc(1024);
+  });
+}
+
 /** 500 controllers' logs in one stream, as `kubectl logs --prefix` writes it. Each fails on 200 objects. */
 export function interleavedStorm(): Promise<Archive> {
   return cached('storm-interleaved.log.gz', function* (size) {

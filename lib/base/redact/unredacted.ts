@@ -1,6 +1,6 @@
 import type { Redactor } from './mark.ts';
 
-type Shorten = (redacted: string) => string;
+export type Shorten = (redacted: string) => string;
 
 /**
  * Log text that is kept before it is known to be needed. Its characters come out only through the redactor, so

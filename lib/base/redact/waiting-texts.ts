@@ -1,4 +1,5 @@
-import { alreadyRedacted, type Unredacted } from './unredacted.ts';
+import { packed } from './packed-text.ts';
+import type { Unredacted } from './unredacted.ts';
 
 /** A text this short takes little more room than what would be shown of it. */
 const SHORT = 512;
@@ -10,7 +11,7 @@ export class WaitingTexts {
 
   keep(text: Unredacted): Unredacted {
     if (text.length <= SHORT) return text;
-    if (this.chars + text.length > MOST_CHARS) return alreadyRedacted(text.redacted());
+    if (this.chars + text.length > MOST_CHARS) return packed(text.redacted());
     this.chars += text.length;
     return text;
   }

@@ -1,3 +1,4 @@
+import { Backlog } from '../match/backlog.ts';
 import { Copies } from './copies.ts';
 import type { EndedLog } from './log-analysis.ts';
 import { Years } from './years.ts';
@@ -23,6 +24,7 @@ export class WaitingLogs {
   readonly copies = new Copies();
   private readonly years: Years;
   private logs: EndedLog[] = [];
+  private backlog = new Backlog();
   private room = MOST_WAITING_ENTRIES;
 
   constructor(
@@ -34,12 +36,13 @@ export class WaitingLogs {
   }
 
   add(log: EndedLog): void {
-    const { tally, origin } = log.analysis;
+    const { tally, origin, watcher } = log.analysis;
     const { provisional, lacksZone, shownOffset } = log.clock;
     if (!provisional && !Number.isNaN(tally.end)) this.years.noteDated(tally.end);
     if (!provisional && !lacksZone) this.zones.noteZoned(tally.end, shownOffset);
     if (provisional || lacksZone || origin.placement.mayHaveTwin) {
       this.logs.push(log);
+      if (watcher) this.backlog.add(watcher);
       this.room -= ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.size;
       if (this.room < 0) this.release();
     } else this.outcomes.settled(log);
@@ -63,6 +66,7 @@ export class WaitingLogs {
       else this.outcomes.copied(log, original);
     }
     this.logs = [];
+    this.backlog = new Backlog();
     this.room = BATCH_ENTRIES;
   }
 }

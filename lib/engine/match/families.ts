@@ -1,5 +1,6 @@
 import { compareText } from '../../model/common.ts';
 import { ownerByName } from '../cluster/names.ts';
+import type { Retime } from '../read/record-view.ts';
 import type { Captures } from '../rules/captures.ts';
 import { type Episode, recordsOf } from './episode.ts';
 import type { LogInfo } from './log.ts';
@@ -16,6 +17,11 @@ export interface Surplus {
 
 export function sumOf(episode: Episode): Surplus {
   return { records: recordsOf(episode), start: episode.start, end: episode.end };
+}
+
+export function retimeSum(sum: Surplus, settle: Retime): void {
+  sum.start = settle(sum.start);
+  sum.end = settle(sum.end);
 }
 
 /** The family of whatever there is no room to tell apart. */
@@ -53,7 +59,7 @@ export function addSurplus(
   if (end > sum.end || Number.isNaN(sum.end)) sum.end = end;
 }
 
-function poolSmallest(byFamily: Map<string, Surplus>, mostFamilies: number): void {
+export function poolSmallest(byFamily: Map<string, Surplus>, mostFamilies: number): void {
   const smallest = [...byFamily]
     .filter(([family]) => family !== ANY_FAMILY)
     .sort(([a, one], [b, other]) => other.records - one.records || compareText(a, b))

@@ -27,6 +27,8 @@ export interface LogWatcher {
   retime(settle: Retime): void;
   /** The log has had its last record, and `time` is its latest. It may be closed much later. */
   end(records: number, time: number): void;
+  /** Has the ended log keep fewer episodes, and only count the rest. Returns how much it then holds, in episodes. */
+  thin(mostPerRule: number): number;
   /** Hands the log's matches to the detector. */
   close(log: LogInfo): void;
 }

@@ -1,9 +1,10 @@
 import { addCount } from '../../base/shortlist.ts';
 import type { Retime } from '../read/record-view.ts';
 import type { Crowd } from './crowd.ts';
+import type { EndedEpisodes } from './ended-episodes.ts';
 import { type Episode, isBeyond, recordsOf, retimeEpisode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
-import { addSurplus, MOST_FAMILIES, type Surplus, sumOf } from './families.ts';
+import { addSurplus, MOST_FAMILIES, retimeSum, type Surplus, sumOf } from './families.ts';
 
 export type EpisodeKey = string | number;
 
@@ -15,22 +16,6 @@ const MOST_WAITING = 20_000;
 const SWEEP_EVERY = 64;
 /** An episode with its quotes takes about as much memory as so many sums. */
 const SUMS_PER_EPISODE = 16;
-
-/** All that is left of the tables once their log has ended. Thousands of logs may wait so. */
-export interface EndedEpisodes {
-  episodes: Episode[];
-  surplus: [family: string, sum: Surplus][];
-}
-
-export function retimeEnded({ episodes, surplus }: EndedEpisodes, settle: Retime): void {
-  for (const episode of episodes) retimeEpisode(episode, settle);
-  for (const [, sum] of surplus) retimeSum(sum, settle);
-}
-
-function retimeSum(sum: Surplus, settle: Retime): void {
-  sum.start = settle(sum.start);
-  sum.end = settle(sum.end);
-}
 
 /**
  * One rule's episodes in one log, in bounded memory. When the table is full, those in it stay, so that they keep their

@@ -1,10 +1,11 @@
 import type { RecordView, Retime } from '../read/record-view.ts';
 import { type Captures, capturesOf, subjectOf } from '../rules/captures.ts';
 import { MATCHED_CHARS } from '../rules/matcher.ts';
+import type { EndedEpisodes } from './ended-episodes.ts';
 import { type Episode, extendEpisode, isBeyond, openEpisode, recordsOf } from './episode.ts';
 import { familyOf } from './families.ts';
 import type { Matches } from './matches.ts';
-import { type EndedEpisodes, OpenEpisodes } from './open-episodes.ts';
+import { OpenEpisodes } from './open-episodes.ts';
 import type { Role, TimedRule } from './plan.ts';
 import { BOOT_MS, type ProcessHistory } from './process-history.ts';
 

@@ -3,11 +3,11 @@ import type { Noise } from '../../model/rule.ts';
 import type { Quote, RecordView, Retime } from '../read/record-view.ts';
 import { UNCLEAN_RESTART } from '../rules/catalogue/lifecycle.ts';
 import { ContainerIds } from './container-ids.ts';
+import { loadOf, retimeEnded, thin } from './ended-episodes.ts';
 import { openEpisode } from './episode.ts';
 import { LastWords } from './last-words.ts';
 import type { LogInfo, LogWatcher } from './log.ts';
 import type { Matches } from './matches.ts';
-import { retimeEnded } from './open-episodes.ts';
 import type { Plan, Step, TimedRule } from './plan.ts';
 import { ProcessHistory } from './process-history.ts';
 import { RuleTracker, type Tracked } from './rule-tracker.ts';
@@ -120,6 +120,11 @@ export class Watcher implements LogWatcher {
     this.open.lastWords.end(records);
     for (const tracker of this.open.trackers.values()) this.tracked.push(tracker.end(time));
     this.open.trackers.clear();
+  }
+
+  thin(mostPerRule: number): number {
+    for (const tracked of this.tracked) thin(tracked, mostPerRule);
+    return this.tracked.reduce((load, tracked) => load + loadOf(tracked), 0);
   }
 
   close(log: LogInfo): void {

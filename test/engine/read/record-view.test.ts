@@ -165,8 +165,9 @@ describe('quotes', () => {
     ['deflated', 5000, () => 'and then some'],
     ['too random to be deflated', 8000, noise],
     ['too long to be packed', 30_000, () => 'and then some'],
-  ])('are redacted and abridged alike when their records are %s', (_, bytes, wordOf) => {
-    const texts = Array.from({ length: 30 }, (_, n) => {
+    ['too many to wait at full length', 30_000, () => 'and then some', 220],
+  ])('are redacted and abridged alike when their records are %s', (_, bytes, wordOf, records = 30) => {
+    const texts = Array.from({ length: records }, (_, n) => {
       let text = klog(`step ${n} é password=swordfish`);
       while (text.length < bytes) text += ` ${wordOf(`${n} ${text.length}`)}`;
       return text;
@@ -174,7 +175,8 @@ describe('quotes', () => {
     const quotes = [];
     read(`${texts.join('\n')}\n`, (record) => quotes.push(record.quote()));
     const shown = (from, to, most) => texts.slice(from, to).map((text) => abridged(redactSecrets(text), most));
-    expect(quotes.map(({ text }) => String(text))).toEqual(shown(0, 30, 4096));
+    expect(quotes.map(({ text }) => String(text))).toEqual(shown(0, records, 4096));
+    expect(quotes.filter(({ text }, n) => !text.ask((plain) => plain.includes(`step ${n} é`)))).toEqual([]);
     expect(quotes.map(({ near }) => near.after.map(({ text }) => String(text)))).toEqual(
       texts.map((_, n) => shown(n + 1, n + 4, 600)),
     );

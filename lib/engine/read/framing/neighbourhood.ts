@@ -1,5 +1,6 @@
 import { abridged } from '../../../base/abridge.ts';
 import { NO_BYTES } from '../../../base/bytes.ts';
+import { groupBy } from '../../../base/group-by.ts';
 import type { Redactor } from '../../../base/redact/mark.ts';
 import { Unredacted } from '../../../base/redact/unredacted.ts';
 import { WaitingTexts } from '../../../base/redact/waiting-texts.ts';
@@ -44,24 +45,17 @@ function quotedText(records: RecordRanges, nth: number, redact: Redactor, long: 
   return kept(new Unredacted(records.textOf(nth), redact), LONGEST_QUOTE, shortQuote, long);
 }
 
-/** `known` holds the neighbours that other quotes have, or will have, by their number. */
-function surroundingsOf(
-  records: RecordRanges,
-  nth: number,
-  redact: Redactor,
-  long: KeepLong,
-  known = new Map<number, Neighbour>(),
-): Surroundings {
+function neighbourAt(records: RecordRanges, nth: number, redact: Redactor, long: KeepLong): Neighbour {
+  const text = new Unredacted(records.textOf(nth), redact);
+  return { line: records.lineOf(nth), text: kept(text, LONGEST_NEIGHBOUR, shortNeighbour, long) };
+}
+
+function surroundingsOf(records: RecordRanges, nth: number, neighbourOf: (other: number) => Neighbour): Surroundings {
   const near: Surroundings = { before: [], after: [] };
   for (let other = Math.max(0, nth - EACH_SIDE); other <= nth + EACH_SIDE && other < records.count; other++) {
     // A line that the runtime split may have been joined out of turn.
     if (other === nth || (other - nth) * (records.offsetOf(other) - records.offsetOf(nth)) < 0) continue;
-    const neighbour = known.get(other) ?? {
-      line: records.lineOf(other),
-      text: kept(new Unredacted(records.textOf(other), redact), LONGEST_NEIGHBOUR, shortNeighbour, long),
-    };
-    known.set(other, neighbour);
-    (other < nth ? near.before : near.after).push(neighbour);
+    (other < nth ? near.before : near.after).push(neighbourOf(other));
   }
   return near;
 }
@@ -87,7 +81,9 @@ class WaitingQuote implements Quote {
 
   get near(): Surroundings | undefined {
     const { passage } = this;
-    return typeof passage === 'function' ? surroundingsOf(passage(), this.nth, this.redact, WHOLE) : passage?.near;
+    if (typeof passage !== 'function') return passage?.near;
+    const records = passage();
+    return surroundingsOf(records, this.nth, (other) => neighbourAt(records, other, this.redact, WHOLE));
   }
 }
 
@@ -181,18 +177,38 @@ export class Neighbourhood {
   private complete(limit: number): void {
     const due = this.waiting.filter(({ nth }) => nth < limit).sort((a, b) => a.nth - b.nth);
     this.waiting = this.waiting.filter(({ nth }) => nth >= limit);
-    const neighbours = new Map(this.reserved);
+    const unpacked: WaitingQuote[] = [];
     for (const { first, last, quotes, isPackable } of this.packsOf(due)) {
       // Long records that do not compress take less room abridged.
       const abridgedBytes = quotes.length * LONGEST_QUOTE + (last - first) * ABRIDGED_NEIGHBOUR_BYTES;
       const packed = isPackable ? this.batch.packed(first, last, abridgedBytes) : undefined;
       for (const quote of quotes) {
-        quote.passage = packed ?? {
-          text: quotedText(this.batch, quote.nth, this.redact, this.longTexts),
-          near: surroundingsOf(this.batch, quote.nth, this.redact, this.longTexts, neighbours),
-        };
-        quote.nth -= first;
+        if (packed) [quote.passage, quote.nth] = [packed, quote.nth - first];
+        else unpacked.push(quote);
       }
+    }
+    if (unpacked.length > 0) this.abridge(unpacked);
+  }
+
+  /** Each record is kept once, however many quotes it is the text or a neighbour of. */
+  private abridge(quotes: readonly WaitingQuote[]): void {
+    const { batch, redact, longTexts } = this;
+    const byRecord = groupBy(quotes, ({ nth }) => nth);
+    const texts = new Map([...byRecord.keys()].map((nth) => [nth, quotedText(batch, nth, redact, longTexts)]));
+    const neighbours = new Map(this.reserved);
+    function neighbourOf(nth: number): Neighbour {
+      const quoted = texts.get(nth);
+      const neighbour =
+        neighbours.get(nth) ??
+        (quoted
+          ? { line: batch.lineOf(nth), text: quoted.shortened(shortNeighbour) }
+          : neighbourAt(batch, nth, redact, longTexts));
+      neighbours.set(nth, neighbour);
+      return neighbour;
+    }
+    for (const [nth, text] of texts) {
+      const passage = { text, near: surroundingsOf(batch, nth, neighbourOf) };
+      for (const quote of byRecord.get(nth) ?? []) quote.passage = passage;
     }
   }
 
