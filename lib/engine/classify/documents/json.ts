@@ -29,7 +29,7 @@ export function startsApiJson(text: string): boolean {
 /** What a head that starts like JSON is. */
 export function kindOfJson(head: string, isProcessLog: () => boolean): FileKind {
   if (startsApiJson(head)) return STATE;
-  if (isLogExport(head) || linesOf(head).slice(1).some(isLogText)) return LOG;
+  if (linesOf(head).slice(1).some(isLogText) || isLogExport(head)) return LOG;
   // Records may have been indented by jq, or by the tool that exported them.
   if (EXPORTED_RECORD_KEY.test(head) || (TIME_KEY.test(head) && MESSAGE_KEY.test(head))) return LOG;
   const isIndented = /^[[{] *\r?\n[ \t]+["{[]/.test(head);
