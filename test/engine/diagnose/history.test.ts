@@ -65,6 +65,19 @@ describe('an outage that is over', () => {
     expect((await diagnosisOf({ ...apiserver, kubelet: kubelet(-900) })).verdict.health).toBe('degraded');
   });
 
+  it.each([
+    ['is low if one of three replicas was missed on one node for 90 s', 3, ['node-a'], 90, 'healthy'],
+    ['counts if two nodes missed it for that long', 3, ['node-a', 'node-b'], 90, 'degraded'],
+    ['counts if it took longer than a restart does', 3, ['node-a'], 200, 'degraded'],
+    ['counts if there is no other replica', 1, ['node-a'], 90, 'degraded'],
+  ])('%s', async (_, replicas, nodes, seconds, health) => {
+    const pods = Array.from({ length: replicas }, (_, n) => pod(`kube-apiserver-${n}`));
+    const kubelet = [...busy(600), ...every(2, 100, 100 + seconds, 'error', SAYS.refused)];
+    const logs = Object.fromEntries(nodes.map((node) => [`nodes/${node}/kubelet.log`, kubelet]));
+    const { verdict, of } = await diagnosisOf({ ...logs, ...state(pods) });
+    expect([verdict.health, of('apiserver-unreachable').length]).toEqual([health, 1]);
+  });
+
   it('comes after what is still broken, however much worse it was', async () => {
     const logs = {
       ...STALL,

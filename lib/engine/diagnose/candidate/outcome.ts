@@ -13,7 +13,7 @@ const EVENTS_QUIET = 6 * MINUTE;
 /** Clients back off, so they may go on failing for this long after a server is back. */
 const RECONNECT = 30 * SECOND;
 /** A planned stop excuses no longer an absence than this. */
-const PLANNED_ABSENCE = 2 * MINUTE;
+export const PLANNED_ABSENCE = 2 * MINUTE;
 
 type Judgement = Pick<Candidate, 'outcome' | 'outcomeReason'>;
 
