@@ -19,6 +19,9 @@ const PAIR = new RegExp(`${SECRET_NAME}(?:(${SEPARATORS.join('|')})|(${WEAK_SEPA
 const VALUE_START = new RegExp(`(?:[ub]?(${QUOTE}))?((?:bearer|basic|token|negotiate|digest) )?`, 'iy');
 
 const END_OF_HEADER = /[\r\n"']|\\{1,16}["'nr]/g;
+const QUOTED_COOKIE = /(?<=; ?[\w.-]{1,64}=)\\{0,7}"[^"\s]{1,4096}"/y;
+/** A name with its padding. */
+const LONGEST_LEAD = 320;
 const END_OF_KLOG_TEXT = /\n(?!\t)/g;
 /** As in `Digest user="ann", response="…"`. */
 const PARAMETERS =
@@ -51,6 +54,12 @@ function startsWithScheme({ key, value }: Pair, after: string): boolean {
   return isHeader && /^[\w-]+$/.test(value) && /^ (?![a-z]{1,14}(?:[ ,.:]|$))\S/.test(after);
 }
 
+function endOfHeader(text: string, from: number): number {
+  let end = indexOf(END_OF_HEADER, text, from);
+  while (matchAt(QUOTED_COOKIE, text, end)) end = indexOf(END_OF_HEADER, text, QUOTED_COOKIE.lastIndex);
+  return end;
+}
+
 /** A header's value, and that on a line of YAML, may hold spaces. */
 function endOfUnquoted(text: string, start: number, end: number, pair: Pair): number {
   const { before, key, separator } = pair;
@@ -59,7 +68,7 @@ function endOfUnquoted(text: string, start: number, end: number, pair: Pair): nu
   if (/^(?:cookie|authorization)$/i.test(key)) {
     const parameters = matchAt(PARAMETERS, text, start)?.[0];
     if (parameters) return start + parameters.length;
-    if (isAfterColon) return indexOf(END_OF_HEADER, text, end);
+    if (isAfterColon) return endOfHeader(text, end);
     if (startsWithScheme(pair, text.slice(end, end + 16))) return endOfValue(text, end + 1, undefined);
   }
   const indent = isAfterColon ? STARTS_LINE.exec(before)?.[1] : undefined;
@@ -83,7 +92,7 @@ export function findPairs(text: string, hide: Hide): void {
     const [opening = '', quote, scheme] = matchAt(VALUE_START, text, at) ?? [];
     const start = at + opening.length;
     if (text.startsWith(MARK, start)) continue;
-    let end = endOfValue(text, start, quote);
+    const end = endOfValue(text, start, quote);
     const separator = strong ?? weak;
     const pair = { ...name, separator, quoted: quote !== undefined, value: text.slice(start, end) };
     const after = text.slice(end, end + 16);
@@ -91,11 +100,10 @@ export function findPairs(text: string, hide: Hide): void {
     const isSecret = strong
       ? !isNested && (!isHarmless(pair, after) || (!scheme && startsWithScheme(pair, after)))
       : !pair.value.includes(MARK) && isAfterWeakSeparator(pair, after) && !isHarmless(pair, after);
-    if (isSecret) {
-      if (!quote && strong) end = endOfUnquoted(text, start, end, pair);
-      hide(start, end);
-    }
-    if (isSecret || end - start > 1024) at = end;
+    const hiddenEnd = isSecret && strong && !quote ? endOfUnquoted(text, start, end, pair) : end;
+    if (isSecret) hide(start, hiddenEnd);
+    // A value with spaces may end in the name of the next secret, whose own value is quoted.
+    if (isSecret || end - start > 1024) at = Math.max(end, hiddenEnd - LONGEST_LEAD);
   }
 }
 

@@ -1,5 +1,6 @@
 import { compareText } from '../../model/common.ts';
-import { byWeight, type Episode } from './episode.ts';
+import { byWeight, type Episode, recordsOf } from './episode.ts';
+import type { Surplus } from './families.ts';
 
 interface Ranked<Item> {
   item: Item;
@@ -7,26 +8,25 @@ interface Ranked<Item> {
   turn: number;
 }
 
+/** A family's episodes that go on queue apart, or a larger one that is over would hide them. */
 function queueOf({ family, goesOn }: Episode): string {
   return goesOn ? `${family}\0goes on` : family;
 }
 
 /**
- * Keeps the weightiest of one rule's episodes, and drops the rest. Families take turns, so that a flood from one
- * cannot push out the only episode of another. Those that go on and those that are over can each claim half the room,
- * so that a larger past does not hide the present.
+ * Keeps the weightiest of one rule's episodes, and adds up the rest. Families take turns, so that a flood from one
+ * cannot push out the only episode of another.
  */
 export class EpisodeList<Item extends { episode: Episode }> {
   private items: Item[] = [];
-  /** As of the last trim: each queue's last item and its turn, and the last of each half that is full. */
+  /** As of the last trim: each queue's last item and its turn, and the last of all. */
   private readonly lastOfQueue = new Map<string, Ranked<Item>>();
-  private lastGoingOn: Ranked<Item> | undefined;
-  private lastOver: Ranked<Item> | undefined;
+  private last: Ranked<Item> | undefined;
 
   constructor(
     /** It may change while items come. */
     private readonly limit: () => number,
-    private readonly drop: (item: Item) => void,
+    private readonly addSurplus: (family: string, sum: Surplus) => void,
     /** Decides between equals, so that the order in which they come does not. */
     private readonly nameOf: (item: Item) => string = () => '',
   ) {}
@@ -51,10 +51,9 @@ export class EpisodeList<Item extends { episode: Episode }> {
 
   /** Whether it would come after all that the last trim kept. What is dropped at once is cheap to collect. */
   private isHopeless(item: Item): boolean {
-    const last = item.episode.goesOn ? this.lastGoingOn : this.lastOver;
-    if (!last || this.items.length < this.limit()) return false;
+    const { last } = this;
     const kin = this.lastOfQueue.get(queueOf(item.episode));
-    if (kin && this.compare(item, kin.item) < 0) return false;
+    if (!last || this.items.length < this.limit() || (kin && this.compare(item, kin.item) < 0)) return false;
     const turn = kin ? kin.turn + 1 : 0;
     return (turn - last.turn || this.compare(item, last.item)) > 0;
   }
@@ -70,23 +69,14 @@ export class EpisodeList<Item extends { episode: Episode }> {
         return { item, turn };
       })
       .sort((a, b) => a.turn - b.turn);
-    const limit = this.limit();
-    const half = limit >> 1;
-    const allOver = ranked.filter(({ item }) => !item.episode.goesOn);
-    const allGoingOn = ranked.filter(({ item }) => item.episode.goesOn);
-    const goingOn = this.cut(allGoingOn, Math.max(half, limit - allOver.length));
-    const over = this.cut(allOver, limit - goingOn.length);
-    this.lastGoingOn = goingOn.length >= half ? goingOn.at(-1) : undefined;
-    this.lastOver = over.length >= limit - half ? over.at(-1) : undefined;
-
-    const kept = [...goingOn, ...over];
-    this.items = kept.map(({ item }) => item);
+    for (const { item } of ranked.splice(this.limit())) this.drop(item);
+    this.items = ranked.map(({ item }) => item);
+    this.last = ranked.at(-1);
     this.lastOfQueue.clear();
-    for (const entry of kept) this.lastOfQueue.set(queueOf(entry.item.episode), entry);
+    for (const entry of ranked) this.lastOfQueue.set(queueOf(entry.item.episode), entry);
   }
 
-  private cut(ranked: readonly Ranked<Item>[], room: number): Ranked<Item>[] {
-    for (const { item } of ranked.slice(room)) this.drop(item);
-    return ranked.slice(0, room);
+  private drop({ episode }: Item): void {
+    this.addSurplus(episode.family, { records: recordsOf(episode), start: episode.start, end: episode.end });
   }
 }

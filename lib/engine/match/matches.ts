@@ -3,9 +3,9 @@ import { compareText } from '../../model/common.ts';
 import type { Noise } from '../../model/rule.ts';
 import type { Quote } from '../read/record-view.ts';
 import { Crowd } from './crowd.ts';
-import { byWeight, type Episode } from './episode.ts';
+import type { Episode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
-import { addSurplus, familyAcrossLogs, type Surplus, sumOf } from './families.ts';
+import { addSurplus, familyAcrossLogs, type Surplus } from './families.ts';
 import type { LastWord } from './last-words.ts';
 import type { LogInfo } from './log.ts';
 import type { TimedRule } from './plan.ts';
@@ -34,8 +34,6 @@ export interface Ending {
 }
 
 const MOST_EPISODES_PER_RULE = 300;
-/** Beside those. Hundreds of larger episodes may last to the end of logs that ended long ago. */
-const MOST_LATEST_PER_RULE = 30;
 const MOST_MILESTONES = 1000;
 const MOST_LOGS = 5000;
 const MOST_ENDINGS = 500;
@@ -52,28 +50,6 @@ function byFinality(a: Ending, b: Ending): number {
   );
 }
 
-function latestFirst(a: LoggedEpisode, b: LoggedEpisode): number {
-  return (b.episode.end || 0) - (a.episode.end || 0) || byWeight(a.episode, b.episode) || byPlace(a.log, b.log);
-}
-
-/** One rule's weightiest episodes, and the latest of the others. */
-interface KeptEpisodes {
-  weightiest: EpisodeList<LoggedEpisode>;
-  latest: Shortlist<LoggedEpisode>;
-}
-
-function keptEpisodes(surplus: Map<string, Surplus>): KeptEpisodes {
-  const latest = new Shortlist(MOST_LATEST_PER_RULE, latestFirst, ({ episode }) =>
-    addSurplus(surplus, episode.family, sumOf(episode)),
-  );
-  const weightiest = new EpisodeList<LoggedEpisode>(
-    () => MOST_EPISODES_PER_RULE,
-    (logged) => latest.add(logged),
-    ({ log }) => log.path,
-  );
-  return { weightiest, latest };
-}
-
 /** What the logs of one archive have yielded, in bounded memory. */
 export class Matches {
   readonly noise = new Map<Noise, { count: number; example: LoggedQuote }>();
@@ -86,7 +62,7 @@ export class Matches {
   readonly endings = new Shortlist<Ending>(MOST_ENDINGS, byFinality, ignore);
   readonly crowd = new Crowd();
   droppedMilestones = 0;
-  private readonly episodes = new Map<TimedRule, KeptEpisodes>();
+  private readonly episodes = new Map<TimedRule, EpisodeList<LoggedEpisode>>();
   private readonly milestones: Shortlist<LoggedMilestone>;
 
   /** What tells of the `blamed` components, whose outages explain others', is the last to be dropped. */
@@ -106,9 +82,17 @@ export class Matches {
     const { rule } = episode;
     episode.family = familyAcrossLogs(episode.family, rule, log);
     episode.isVital = this.blamed.has(episode.component ?? log.component);
-    const episodes = this.episodes.get(rule) ?? keptEpisodes(this.surplusOf(rule));
-    this.episodes.set(rule, episodes);
-    episodes.weightiest.add(logged);
+    let episodes = this.episodes.get(rule);
+    if (!episodes) {
+      const surplus = this.surplusOf(rule);
+      episodes = new EpisodeList<LoggedEpisode>(
+        () => MOST_EPISODES_PER_RULE,
+        (family, sum) => addSurplus(surplus, family, sum),
+        ({ log }) => log.path,
+      );
+      this.episodes.set(rule, episodes);
+    }
+    episodes.add(logged);
   }
 
   addSurplus(rule: TimedRule, log: LogInfo, byFamily: Iterable<[string, Surplus]>): void {
@@ -128,10 +112,7 @@ export class Matches {
 
   kept(): { episodes: LoggedEpisode[]; milestones: LoggedMilestone[] } {
     return {
-      episodes: [...this.episodes.values()].flatMap(({ weightiest, latest }) => [
-        ...weightiest.kept(),
-        ...latest.kept(),
-      ]),
+      episodes: [...this.episodes.values()].flatMap((list) => list.kept()),
       milestones: [...this.milestones.kept()],
     };
   }

@@ -3,36 +3,30 @@ import { expect, it } from 'vitest';
 import { openEpisode } from '../../../lib/engine/match/episode.ts';
 import { EpisodeList } from '../../../lib/engine/match/episode-list.ts';
 
-const itemOf = ([family, events, goesOn], offset) => ({
-  episode: { ...openEpisode({ window: 0 }, { family: `family ${family}` }, { offset }, 0), events, goesOn },
+const itemOf = ([family, events], offset) => ({
+  episode: { ...openEpisode({ window: 0 }, { family: `family ${family}` }, { offset }, 0), events },
 });
 
 /** Families take turns, each with its largest and then its latest episode. */
-function inTurns(items) {
+function bestOf(items, limit) {
   const sorted = items.toSorted(
     (a, b) => b.episode.events - a.episode.events || b.episode.first.offset - a.episode.first.offset,
   );
   const turnOf = (item) => sorted.filter(({ episode }) => episode.family === item.episode.family).indexOf(item);
-  return sorted.toSorted((a, b) => turnOf(a) - turnOf(b));
-}
-
-/** So do those that are over and those that go on. */
-function bestOf(items, limit) {
-  const halves = [false, true].map((goesOn) => inTurns(items.filter(({ episode }) => episode.goesOn === goesOn)));
-  return items.flatMap((_, place) => halves.flatMap((half) => half[place] ?? [])).slice(0, limit);
+  return sorted.toSorted((a, b) => turnOf(a) - turnOf(b)).slice(0, limit);
 }
 
 it('keeps what one sort of all episodes would, and counts the rest', () => {
   const episodes = (families) =>
-    fc.array(fc.tuple(fc.nat(families), fc.integer({ min: 1, max: 9 }), fc.boolean()), { size: 'medium' });
+    fc.array(fc.tuple(fc.nat(families), fc.integer({ min: 1, max: 9 })), { size: 'medium' });
   fc.assert(
     fc.property(fc.nat(20).chain(episodes), fc.integer({ min: 1, max: 12 }), (shapes, limit) => {
       const items = shapes.map(itemOf);
       let dropped = 0;
       const list = new EpisodeList(
         () => limit,
-        ({ episode }) => {
-          dropped += episode.events;
+        (_family, { records }) => {
+          dropped += records;
         },
       );
       for (const item of items) list.add(item);
