@@ -14,6 +14,11 @@ function withFewerFrames(text: string): string {
   return lines.flatMap((line, at) => (!isInner(at) ? [line] : isInner(at - 1) ? [] : [`\t${GAP}`])).join('\n');
 }
 
+/** Without the half of an emoji that a cut may have left. */
+export function wholeCharacters(text: string): string {
+  return text.replace(/\p{Cs}/gu, '');
+}
+
 /** A record in at most so many characters. It loses its middle, since its cause is mostly at its end. Redact it first. */
 export function abridged(text: string, most: number): string {
   if (text.length <= most) return text;
@@ -21,5 +26,5 @@ export function abridged(text: string, most: number): string {
   const head = Math.floor(most * HEAD_SHARE);
   const short = fewer.length <= most ? fewer : `${fewer.slice(0, head)} ${GAP} ${fewer.slice(head + 3 - most)}`;
   // The copy pins no longer string.
-  return Buffer.from(short.replace(/\p{Cs}/gu, '')).toString();
+  return Buffer.from(wholeCharacters(short)).toString();
 }

@@ -1,3 +1,4 @@
+import { wholeCharacters } from '../../base/abridge.ts';
 import type { Unredacted } from '../../base/redact/unredacted.ts';
 import { WaitingTexts } from '../../base/redact/waiting-texts.ts';
 import { compareText, isoOrNull } from '../../model/common.ts';
@@ -66,7 +67,9 @@ function widen(count: Count, first: number, last: number): void {
 function firstLineOf(redacted: string): string {
   const [line = ''] = redacted.split('\n', 1);
   // Copied, or the part would keep the whole in memory.
-  return Buffer.from(line.length > EXAMPLE_CHARS ? `${line.slice(0, EXAMPLE_CHARS - 1)}…` : line).toString();
+  return Buffer.from(
+    line.length > EXAMPLE_CHARS ? `${wholeCharacters(line.slice(0, EXAMPLE_CHARS - 1))}…` : line,
+  ).toString();
 }
 
 /** Among equals the first path wins, so that the order of the files does not matter. */

@@ -256,3 +256,8 @@ it("counts a pattern's levels apart, ranks it by the gravest, and quotes a recor
   expect(digestOf(result).errorPatterns.map(({ count }) => count)).toEqual([3, 2]);
   expect(Object.values(baselineOf([{ incidents: [], patterns: summary.patterns }]).patterns)).toEqual([3, 2]);
 });
+
+it.each(['', 'a'])("never cuts a pattern's example in the middle of an emoji, after %j", async (shift) => {
+  const { summary } = await read(lines(klog('10:00:00', 'a.go', `${shift}${'🔥'.repeat(200)}`)));
+  expect(summary.patterns[0].example.text).toMatch(/🔥…$/u);
+});
