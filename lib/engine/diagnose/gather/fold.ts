@@ -54,6 +54,15 @@ function countOf(replicas: readonly Candidate[]): number {
   }, 0);
 }
 
+type Standing = Pick<Candidate, 'lasts' | 'outcome' | 'outcomeReason'>;
+
+/** What is folded is over only if all of it is. Undefined where both stand alike. */
+function longerStanding(a: Candidate, b: Candidate): Standing | undefined {
+  if (a.lasts === b.lasts) return undefined;
+  const { lasts, outcome, outcomeReason } = a.lasts === true || b.lasts === false ? a : b;
+  return { lasts, outcome, outcomeReason };
+}
+
 function fold(candidate: Candidate, replica: Candidate): void {
   if (replica.place.container && !candidate.place.container && replica.namedSubject) {
     Object.assign(candidate, {
@@ -65,7 +74,9 @@ function fold(candidate: Candidate, replica: Candidate): void {
   candidate.severity = worstOf([candidate, replica]);
   candidate.isExpected &&= replica.isExpected;
   candidate.isUnmeasured &&= replica.isUnmeasured;
+  const standing = longerStanding(candidate, replica);
   absorb(candidate, replica);
+  Object.assign(candidate, standing);
 }
 
 /** Candidates by start, in runs with no long silence and of one container each. */
@@ -132,7 +143,7 @@ export function foldStorm(storm: readonly Candidate[], { surplus }: Matches): Ca
   for (const other of rest) {
     first.count += other.count;
     first.severity = worstOf([first, other]);
-    first.lasts ||= other.lasts;
+    Object.assign(first, longerStanding(first, other));
     addUp(first, { ...other, records: 0 });
   }
   for (const sum of sums) addUp(first, sum);
