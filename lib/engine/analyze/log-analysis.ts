@@ -1,5 +1,5 @@
 import { UNKNOWN, WARN } from '../../model/level.ts';
-import type { LogWatcher } from '../match/log.ts';
+import type { LogWatcher } from '../match/log-watcher.ts';
 import type { FramedRecord } from '../read/framing/framed-record.ts';
 import type { LogSink } from '../read/framing/log-sink.ts';
 import type { PhraseMatcher } from '../read/kernel/kernel.ts';

@@ -42,7 +42,7 @@ export class WaitingLogs {
     if (!provisional && !lacksZone) this.zones.noteZoned(tally.end, shownOffset);
     if (provisional || lacksZone || origin.placement.mayHaveTwin) {
       this.logs.push(log);
-      if (watcher) this.backlog.add(watcher);
+      watcher?.waitIn(this.backlog);
       this.room -= ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.size;
       if (this.room < 0) this.release();
     } else this.outcomes.settled(log);

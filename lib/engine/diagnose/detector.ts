@@ -2,7 +2,7 @@ import type { Baseline } from '../../model/baseline.ts';
 import type { IncidentsDocument } from '../../model/incidents.ts';
 import type { Pattern, Summary } from '../../model/summary.ts';
 import type { Snapshot } from '../cluster/objects.ts';
-import type { LogWatcher } from '../match/log.ts';
+import type { LogWatcher } from '../match/log-watcher.ts';
 
 export interface DiagnosisContext {
   /** Whether all input was read and held records. If not, the health is never `healthy`. */

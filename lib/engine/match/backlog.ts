@@ -1,26 +1,44 @@
-import type { LogWatcher } from './log.ts';
+import { type EndedEpisodes, thinSerious, thinSlight } from './ended-episodes.ts';
+import type { TimedRule } from './plan.ts';
+import type { Tracked } from './rule-tracker.ts';
 
-/** In episodes, each of which takes about 1.4 KB with quotes of the usual length. */
-const MOST_LOAD = 20_000;
-/** For one rule in one log. The first is more than a log ever keeps. */
+/** In episodes, each of which takes about 1.4 KB. It is ten times what a rule keeps in the end. */
+const MOST_LOAD = 3000;
+/** For one log. The first is more than a log ever keeps. */
 const FIRST_CAP = 256;
-const LEAST_CAP = 4;
+const LEAST_CAP = 2;
 
-/**
- * The matches of the logs that have ended and wait to be closed. If together they grow too large, all get the same lower
- * cap, so the order in which they came does not matter and a log that holds little loses nothing.
- */
-export class Backlog {
-  private readonly watchers: LogWatcher[] = [];
+/** If its logs together hold too much, all get the same lower cap, so that one which holds little loses nothing. */
+class Allowance {
+  private readonly logs: EndedEpisodes[] = [];
   private load = 0;
   private cap = FIRST_CAP;
 
-  add(watcher: LogWatcher): void {
-    this.watchers.push(watcher);
-    this.load += watcher.thin(this.cap);
+  /** `thin` returns the load that is left. */
+  constructor(private readonly thin: (ended: EndedEpisodes, cap: number) => number) {}
+
+  add(ended: EndedEpisodes): void {
+    this.logs.push(ended);
+    this.load += this.thin(ended, this.cap);
     while (this.load > MOST_LOAD && this.cap > LEAST_CAP) {
       this.cap /= 2;
-      this.load = this.watchers.reduce((load, each) => load + each.thin(this.cap), 0);
+      this.load = this.logs.reduce((load, log) => load + this.thin(log, this.cap), 0);
+    }
+  }
+}
+
+/**
+ * Bounds the matches of the logs that have ended and wait to be closed. Each rule has one allowance for its serious
+ * episodes and one for the rest, so a flood costs only its own kind.
+ */
+export class Backlog {
+  private readonly byRule = new Map<TimedRule, Allowance[]>();
+
+  add(ofLog: readonly Tracked[]): void {
+    for (const tracked of ofLog) {
+      const allowances = this.byRule.get(tracked.rule) ?? [new Allowance(thinSerious), new Allowance(thinSlight)];
+      this.byRule.set(tracked.rule, allowances);
+      for (const allowance of allowances) allowance.add(tracked);
     }
   }
 }

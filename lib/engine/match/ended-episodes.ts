@@ -1,7 +1,7 @@
 import type { Retime } from '../read/record-view.ts';
 import { type Episode, retimeEpisode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
-import { addSurplus, poolSmallest, retimeSum, type Surplus, sumOf } from './families.ts';
+import { addSurplus, poolSmallest, retimeSum, type Surplus } from './families.ts';
 
 /** An episode with its quotes takes about as much memory as so many sums with their names. */
 const SUMS_PER_EPISODE = 4;
@@ -17,22 +17,33 @@ export function retimeEnded({ episodes, surplus }: EndedEpisodes, settle: Retime
   for (const [, sum] of surplus) retimeSum(sum, settle);
 }
 
-/** How much it holds, in episodes. */
-export function loadOf({ episodes, surplus }: EndedEpisodes): number {
-  return episodes.length + surplus.length / SUMS_PER_EPISODE;
-}
-
-/** Keeps the weightiest episodes and the largest sums. The rest is still counted. */
-export function thin(ended: EndedEpisodes, mostEpisodes: number): void {
-  const mostSums = SUMS_PER_EPISODE * mostEpisodes;
-  if (ended.episodes.length <= mostEpisodes && ended.surplus.length <= mostSums) return;
+/** Keeps the weightiest of its serious episodes, or of the others, and counts the rest. Returns how many it kept. */
+function thin(ended: EndedEpisodes, isSerious: boolean, cap: number): number {
+  const own = ended.episodes.filter((episode) => episode.isSerious === isSerious);
+  if (own.length <= cap) return own.length;
   const surplus = new Map(ended.surplus);
   const list = new EpisodeList<{ episode: Episode }>(
-    () => mostEpisodes,
-    ({ episode }) => addSurplus(surplus, episode.family, sumOf(episode)),
+    () => cap,
+    (family, sum) => addSurplus(surplus, family, sum),
   );
-  for (const episode of ended.episodes) list.add({ episode });
-  ended.episodes = list.kept().map(({ episode }) => episode);
-  poolSmallest(surplus, mostSums);
+  for (const episode of own) list.add({ episode });
+  const others = ended.episodes.filter((episode) => episode.isSerious !== isSerious);
+  ended.episodes = [...others, ...list.kept().map(({ episode }) => episode)];
   ended.surplus = [...surplus];
+  return cap;
+}
+
+export function thinSerious(ended: EndedEpisodes, cap: number): number {
+  return thin(ended, true, cap);
+}
+
+/** Its other episodes, and its sums. Returns how much is left of them, in episodes. */
+export function thinSlight(ended: EndedEpisodes, cap: number): number {
+  const episodes = thin(ended, false, cap);
+  if (ended.surplus.length > SUMS_PER_EPISODE * cap) {
+    const surplus = new Map(ended.surplus);
+    poolSmallest(surplus, SUMS_PER_EPISODE * cap);
+    ended.surplus = [...surplus];
+  }
+  return episodes + ended.surplus.length / SUMS_PER_EPISODE;
 }

@@ -14,6 +14,8 @@ export interface Episode {
   family: string;
   /** It is about a component whose outages explain others', and is the last to be dropped. */
   isVital: boolean;
+  /** Once it is closed: whether it reaches its rule's threshold by itself. */
+  isSerious: boolean;
   /** Its log ended before it did. */
   goesOn: boolean;
   /** The pattern of its first record, for a rule that groups by pattern. */
@@ -68,6 +70,7 @@ export function openEpisode(rule: TimedRule, opening: Opening, first: Quote, tim
     names: opening.names ?? NO_CAPTURES,
     family: opening.family ?? '',
     isVital: opening.isVital ?? false,
+    isSerious: true,
     goesOn: false,
     patternKey: opening.patternKey ?? 0,
     routine: opening.routine ?? false,
@@ -150,6 +153,20 @@ export function isBeyond(episode: Episode, time: number): boolean {
   return time - episode.end > gap || episode.start - time > gap;
 }
 
+export const LEAST_QUIET = 20 * SECOND;
+
+/** The silence that shows a recovery: several times the longest pause that the trouble has already made. */
+export function quietAfter(rule: TimedRule, pause: number): number {
+  return Math.max(LEAST_QUIET, Math.min(3 * pause, rule.gap));
+}
+
+/** Whether its log, at this time, shows no end to it. */
+export function goesOnAt(episode: Episode, time: number): boolean {
+  const { rule, end, longestSilence } = episode;
+  if (isBeyond(episode, time)) return false;
+  return rule.spec.persistent === true || rule.unresolvedAfter > 0 || !(time - end >= quietAfter(rule, longestSilence));
+}
+
 export function recordsOf({ events, echoes, supporting }: Episode): number {
   return events + echoes + supporting;
 }
@@ -165,11 +182,16 @@ export function retimeEpisode(episode: Episode, settle: Retime): void {
   }
 }
 
-/** Which of one rule's episodes to keep when there are too many: the vital, the real, the slowest, the largest, the latest. */
+/**
+ * Which of one rule's episodes to keep when there are too many: those that could be an incident, the vital, the real,
+ * the failures that go on, the slowest, the largest, the latest.
+ */
 export function byWeight(a: Episode, b: Episode): number {
   return (
+    Number(b.isSerious) - Number(a.isSerious) ||
     Number(b.isVital) - Number(a.isVital) ||
     Number(isIncidental(a)) - Number(isIncidental(b)) ||
+    Number(b.isSerious && b.goesOn) - Number(a.isSerious && a.goesOn) ||
     b.worstMs - a.worstMs ||
     recordsOf(b) - recordsOf(a) ||
     b.first.offset - a.first.offset

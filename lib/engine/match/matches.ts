@@ -81,6 +81,8 @@ export class Matches {
     const { episode, log } = logged;
     const { rule } = episode;
     episode.family = familyAcrossLogs(episode.family, rule, log);
+    // An earlier run's trouble ended with that run.
+    episode.goesOn &&= !log.previous;
     episode.isVital = this.blamed.has(episode.component ?? log.component);
     let episodes = this.episodes.get(rule);
     if (!episodes) {

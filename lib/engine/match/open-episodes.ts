@@ -2,9 +2,10 @@ import { addCount } from '../../base/shortlist.ts';
 import type { Retime } from '../read/record-view.ts';
 import type { Crowd } from './crowd.ts';
 import type { EndedEpisodes } from './ended-episodes.ts';
-import { type Episode, isBeyond, recordsOf, retimeEpisode } from './episode.ts';
+import { type Episode, goesOnAt, isBeyond, recordsOf, retimeEpisode } from './episode.ts';
 import { EpisodeList } from './episode-list.ts';
-import { addSurplus, MOST_FAMILIES, retimeSum, type Surplus, sumOf } from './families.ts';
+import { addSurplus, MOST_FAMILIES, retimeSum, type Surplus } from './families.ts';
+import { isSeriousAlone } from './threshold.ts';
 
 export type EpisodeKey = string | number;
 
@@ -19,7 +20,8 @@ const SUMS_PER_EPISODE = 16;
 
 /**
  * One rule's episodes in one log, in bounded memory. When the table is full, those in it stay, so that they keep their
- * true start and length. A subject that finds no room is only counted, until it proves to be busier than one that did.
+ * true start and length. A subject that finds no room is only counted, until it proves to be busier than one that did,
+ * or outlasts it.
  */
 export class OpenEpisodes {
   private readonly surplus = new Map<string, Surplus>();
@@ -28,7 +30,7 @@ export class OpenEpisodes {
   private readonly waiting = new Map<EpisodeKey, Surplus & { family: string }>();
   private readonly closed = new EpisodeList<{ episode: Episode }>(
     () => (this.hasEnded ? MOST_CLOSED : this.crowd.shareOf(MOST_CLOSED)),
-    ({ episode }) => this.addSurplus(episode.family, sumOf(episode)),
+    (family, sum) => this.addSurplus(family, sum),
   );
   private refusals = 0;
   private hasEnded = false;
@@ -70,7 +72,7 @@ export class OpenEpisodes {
     this.waiting.set(key, sum);
     const count = sum.records + repeats;
     // Looking for the weakest is slow, so it is done only as the count doubles.
-    if (count > 1 && Math.clz32(count) < Math.clz32(sum.records) && this.evictWeakerThan(count / 2, family))
+    if (count > 1 && Math.clz32(count) < Math.clz32(sum.records) && this.evictWeakerThan(count / 2, family, time))
       return true;
     sum.records = count;
     sum.end = time;
@@ -92,7 +94,9 @@ export class OpenEpisodes {
 
   close(key: EpisodeKey): void {
     const episode = this.remove(key);
-    if (episode) this.closed.add({ episode });
+    if (!episode) return;
+    episode.isSerious = isSeriousAlone(episode);
+    this.closed.add({ episode });
   }
 
   remove(key: EpisodeKey): Episode | undefined {
@@ -116,7 +120,7 @@ export class OpenEpisodes {
     this.crowd.leave(this);
     this.hasEnded = true;
     for (const [key, episode] of this.open) {
-      episode.goesOn = !isBeyond(episode, time);
+      episode.goesOn = goesOnAt(episode, time);
       this.close(key);
     }
     const episodes = this.closed.kept().map(({ episode }) => episode);
@@ -133,10 +137,11 @@ export class OpenEpisodes {
     );
   }
 
-  private evictWeakerThan(records: number, family: string): boolean {
+  private evictWeakerThan(records: number, family: string, time: number): boolean {
     const isOwnOnly = this.isFamilyFull(family);
     for (const [key, episode] of this.open) {
-      if (recordsOf(episode) > records || (isOwnOnly ? episode.family !== family : episode.isVital)) continue;
+      if (isOwnOnly ? episode.family !== family : episode.isVital) continue;
+      if (recordsOf(episode) > records && goesOnAt(episode, time)) continue;
       this.close(key);
       return true;
     }

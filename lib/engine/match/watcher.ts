@@ -2,11 +2,13 @@ import { addCount } from '../../base/shortlist.ts';
 import type { Noise } from '../../model/rule.ts';
 import type { Quote, RecordView, Retime } from '../read/record-view.ts';
 import { UNCLEAN_RESTART } from '../rules/catalogue/lifecycle.ts';
+import type { Backlog } from './backlog.ts';
 import { ContainerIds } from './container-ids.ts';
-import { loadOf, retimeEnded, thin } from './ended-episodes.ts';
+import { retimeEnded } from './ended-episodes.ts';
 import { openEpisode } from './episode.ts';
 import { LastWords } from './last-words.ts';
-import type { LogInfo, LogWatcher } from './log.ts';
+import type { LogInfo } from './log.ts';
+import type { LogWatcher } from './log-watcher.ts';
 import type { Matches } from './matches.ts';
 import type { Plan, Step, TimedRule } from './plan.ts';
 import { ProcessHistory } from './process-history.ts';
@@ -122,9 +124,8 @@ export class Watcher implements LogWatcher {
     this.open.trackers.clear();
   }
 
-  thin(mostPerRule: number): number {
-    for (const tracked of this.tracked) thin(tracked, mostPerRule);
-    return this.tracked.reduce((load, tracked) => load + loadOf(tracked), 0);
+  waitIn(backlog: Backlog): void {
+    backlog.add(this.tracked);
   }
 
   close(log: LogInfo): void {

@@ -19,7 +19,14 @@ describe('the synthetic logs of 300 controllers, which each fail on 100 objects 
     const added = vi.spyOn(Matches.prototype, 'addEpisode');
     const { incidents, suppressed, omitted } = await diagnosisOf(Object.fromEntries(flood));
     expect(totalOf([...incidents, ...suppressed, ...omitted])).toBe(PODS * OBJECTS);
-    expect(added.mock.calls.length).toBeLessThan(20_000);
+    expect(added.mock.calls.length).toBeLessThan(3000);
+  });
+
+  it("take no room from one operator's 60 lasting failures of that rule", async () => {
+    const stuck = range(60).flatMap((n) => every(60, n, 900 + n, 'error', reconcile(`stuck-${wordOf(n)}`)));
+    const { incidents } = await diagnosisOf(Object.fromEntries([['operator', stuck], ...flood]));
+    expect(incidents).toHaveLength(15);
+    expect(totalOf(incidents)).toBeGreaterThanOrEqual(stuck.length);
   });
 
   it.each([

@@ -183,3 +183,39 @@ describe('a failure that goes on, after larger ones of its rule on other objects
     expect([verdict.health, root?.start]).toEqual(['degraded', timeAt(20_000)]);
   });
 });
+
+describe('a failure that goes on, among harmless bursts of its rule that each have more records', () => {
+  const burstOf = (n) => every(3, 100 + n / 10, 139 + n / 10, 'error', reconcile(wordOf(n)));
+  const lasting = every(60, 300, 900, 'error', reconcile('ledger'));
+  const calm = [900, 'info', SAYS.tick];
+
+  it.each([
+    ['120 in its own log', { ledger: [...range(120).flatMap(burstOf), ...lasting] }],
+    ['more in its own log than can be open at once', { ledger: [...range(300).flatMap(burstOf), ...lasting] }],
+    [
+      '400 in other logs',
+      { ...Object.fromEntries(range(400).map((n) => [wordOf(n), [...burstOf(n), calm]])), ledger: lasting },
+    ],
+  ])('%s, is the root cause', async (_, logs) => {
+    const { verdict, root } = await diagnosisOf(logs);
+    expect([verdict.health, root?.start, root?.count]).toEqual(['degraded', timeAt(300), 11]);
+  });
+});
+
+describe("replicas' crash loops that follow each other", () => {
+  const loopOf = (n, from, to) => every(20, from, to, 'error', backOff('shop', replicaOf('web', n), 'app'));
+  const verdictOf = async (loops) => {
+    const { verdict, incidents } = await diagnosisOf({ 'worker-1/kubelet.log': [...loops, [3000, 'info', SAYS.tick]] });
+    return [verdict.now, incidents.map(({ outcome }) => outcome)];
+  };
+
+  it('go on if the last one does', async () => {
+    const loops = range(10).flatMap((n) => loopOf(n, 300 * n, 300 * n + 300));
+    expect(await verdictOf(loops)).toEqual(['broken', ['ongoing']]);
+  });
+
+  it('are over if all are', async () => {
+    const loops = range(5).flatMap((n) => loopOf(n, 300 * n, 300 * n + 300));
+    expect(await verdictOf(loops)).toEqual(['recovered', ['recovered']]);
+  });
+});

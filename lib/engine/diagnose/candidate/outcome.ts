@@ -1,5 +1,6 @@
 import { clockText, MINUTE, millisOf, SECOND } from '../../../base/duration.ts';
 import { formatDuration } from '../../../base/format.ts';
+import { LEAST_QUIET, quietAfter } from '../../match/episode.ts';
 import type { LogInfo } from '../../match/log.ts';
 import type { LoggedEpisode, LoggedMilestone } from '../../match/matches.ts';
 import { UNCLEAN_RESTART } from '../../rules/catalogue/lifecycle.ts';
@@ -7,7 +8,6 @@ import type { Candidate, LogCandidate } from './candidate.ts';
 
 /** How far the clocks of two nodes may differ. */
 export const SKEW = 5 * SECOND;
-const LEAST_QUIET = 20 * SECOND;
 /** After a burst, a repeated Event is sent only every five minutes. */
 const EVENTS_QUIET = 6 * MINUTE;
 /** Clients back off, so they may go on failing for this long after a server is back. */
@@ -116,9 +116,8 @@ function silence({ episodes, rule, end, count }: LogCandidate, milestones: reado
   if (rule.spec.persistent && !(count > 1 && quiet < LEAST_QUIET)) {
     return { outcome: 'unknown', outcomeReason: 'It does not pass by itself, and no repair was logged.' };
   }
-  // Well past it: several times the longest pause that it has already made.
   const pause = Math.max(...episodes.map(({ episode }) => episode.longestSilence));
-  if (quiet >= Math.max(log.isEvents ? EVENTS_QUIET : LEAST_QUIET, Math.min(3 * pause, rule.gap))) {
+  if (quiet >= Math.max(log.isEvents ? EVENTS_QUIET : 0, quietAfter(rule, pause))) {
     return {
       outcome: 'recovered',
       outcomeReason: `${nameOf(log)} logged for ${formatDuration(quiet)} more with no repeat.`,

@@ -1,10 +1,9 @@
 import { millisOf, SECOND } from '../../../base/duration.ts';
 import type { Rule } from '../../../model/rule.ts';
 import type { LoggedEpisode } from '../../match/matches.ts';
+import { reachesThreshold } from '../../match/threshold.ts';
 import { type Candidate, consequencesOf } from '../candidate/candidate.ts';
 
-/** In a log with no times, this many matches stand in for a threshold's `within` and `lasting`. */
-const UNTIMED_COUNT = 20;
 /** Trouble at start-up that is this old and still going when the log ends is not excused. */
 const LONG_START = 15 * SECOND;
 
@@ -36,20 +35,11 @@ export function excuseOf(candidate: Candidate): Pick<Candidate, 'excuse' | 'isRa
   if (rule.unresolvedAfter > 0 && !(end - start >= rule.unresolvedAfter))
     return { excuse: resolvedExcuseOf(rule.spec), isRare: true };
   const { threshold } = rule.spec;
-  if (threshold && !reachesThreshold(candidate, threshold.count)) {
+  const runs = episodes.map(({ episode }) => episode);
+  if (threshold && !reachesThreshold(candidate, runs)) {
     return { excuse: `Isolated: it takes ${thresholdText(threshold)} to be an incident.`, isRare: true };
   }
   return { excuse: undefined, isRare: false };
-}
-
-function reachesThreshold({ rule, episodes, count, start, end }: Candidate, least: number): boolean {
-  if (count < least) return false;
-  if (rule.window === 0 && rule.lasting === 0) return true;
-  if (Number.isNaN(start)) return count >= UNTIMED_COUNT;
-  const isDense =
-    rule.window === 0 || end - start <= rule.window || episodes.some(({ episode }) => episode.filledWindow);
-  // Rounded, since three thirds of a duration may fall just short of it.
-  return isDense && episodes.some(({ episode }) => Math.round(episode.persistence) >= rule.lasting);
 }
 
 /** Excuses an absence on request, with the ripples that it made, if all of that stayed low and has no other cause. */
