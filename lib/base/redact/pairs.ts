@@ -19,7 +19,9 @@ const PAIR = new RegExp(`${SECRET_NAME}(?:(${SEPARATORS.join('|')})|(${WEAK_SEPA
 const VALUE_START = new RegExp(`(?:[ub]?(${QUOTE}))?((?:bearer|basic|token|negotiate|digest) )?`, 'iy');
 
 const END_OF_HEADER = /[\r\n"']|\\{1,16}["'nr]/g;
-const QUOTED_COOKIE = /(?<=; ?[\w.-]{1,64}=)\\{0,7}"[^"\s]{1,4096}"/y;
+/** Its value may be quoted or JSON. A quote that a space follows closes the text that holds the header. */
+const COOKIE =
+  /(?:; ?)?[^\s;="']{1,128}=(?:\\{0,7}(["'])(?! )(?:(?!\1).){0,4096}\1(?![\w-])|\{[^\s;]{0,4096}\}|[^\s;"'\\]*)/y;
 /** A name with its padding. */
 const LONGEST_LEAD = 320;
 const END_OF_KLOG_TEXT = /\n(?!\t)/g;
@@ -54,9 +56,9 @@ function startsWithScheme({ key, value }: Pair, after: string): boolean {
   return isHeader && /^[\w-]+$/.test(value) && /^ (?![a-z]{1,14}(?:[ ,.:]|$))\S/.test(after);
 }
 
-function endOfHeader(text: string, from: number): number {
-  let end = indexOf(END_OF_HEADER, text, from);
-  while (matchAt(QUOTED_COOKIE, text, end)) end = indexOf(END_OF_HEADER, text, QUOTED_COOKIE.lastIndex);
+function endOfCookies(text: string, start: number): number {
+  let end = start;
+  while ((end === start || text[end] === ';') && matchAt(COOKIE, text, end)) end = COOKIE.lastIndex;
   return end;
 }
 
@@ -66,9 +68,10 @@ function endOfUnquoted(text: string, start: number, end: number, pair: Pair): nu
   if (text.startsWith('<\n\t', start)) return indexOf(END_OF_KLOG_TEXT, text, end);
   const isAfterColon = /:\s+$/.test(separator);
   if (/^(?:cookie|authorization)$/i.test(key)) {
+    const cookiesEnd = isAfterColon && /^c/i.test(key) ? endOfCookies(text, start) : start;
     const parameters = matchAt(PARAMETERS, text, start)?.[0];
-    if (parameters) return start + parameters.length;
-    if (isAfterColon) return endOfHeader(text, end);
+    if (parameters) return Math.max(cookiesEnd, start + parameters.length);
+    if (isAfterColon) return Math.max(cookiesEnd, indexOf(END_OF_HEADER, text, end));
     if (startsWithScheme(pair, text.slice(end, end + 16))) return endOfValue(text, end + 1, undefined);
   }
   const indent = isAfterColon ? STARTS_LINE.exec(before)?.[1] : undefined;

@@ -104,7 +104,7 @@ const SHAPES: readonly Shape[] = [
     hint: /(?:AUTH2?|[Aa]uth2?|requirepass|REQUIREPASS)\\{0,7}" \\{0,7}"/,
     cues: ['" "', '" \\'],
     pattern:
-      /((?<![^\s"'])(\\{0,7})"(?:auth2?(?:\2" \2"[^\s"\\]{1,128}(?=\2" \2"(?!keys\2")))?|(?<="set\2" \2")(?:requirepass|masterauth))\2" \2")(?:(?!\2")(?:\2\\\2?.|.)){1,512}/gi,
+      /((?<![^\s"'])(\\{0,7})"(?:auth2?(?:\2" \2"(?!\[REDACTED\])[^\s"\\]{1,128}(?=\2" \2"(?!keys\2")))?|(?<="set\2" \2")(?:requirepass|masterauth))\2" \2")(?:(?!\2")(?:\2\\\2?.|.)){1,512}/gi,
     isSecret: (_password, { input, index, 0: whole }) => !/^\\*"=/.test(input.substr(index + whole.length, 9)),
   },
   // The data source names of Go's MySQL driver, and of Oracle's.
