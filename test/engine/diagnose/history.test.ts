@@ -65,17 +65,25 @@ describe('an outage that is over', () => {
     expect((await diagnosisOf({ ...apiserver, kubelet: kubelet(-900) })).verdict.health).toBe('degraded');
   });
 
+  const on = (nodeName, app) => ({ ...pod(app), spec: { ...pod(app).spec, nodeName } });
+  const masters = ['node-a', 'node-b', 'node-c'];
+  const kubeletOf = (node) => `nodes/${node}/kubelet.log`;
+
   it.each([
-    ['is low if one of three replicas was missed on one node for 90 s', 3, ['node-a'], 90, 'healthy'],
-    ['counts if two nodes missed it for that long', 3, ['node-a', 'node-b'], 90, 'degraded'],
-    ['counts if it took longer than a restart does', 3, ['node-a'], 200, 'degraded'],
-    ['counts if there is no other replica', 1, ['node-a'], 90, 'degraded'],
-  ])('%s', async (_, replicas, nodes, seconds, health) => {
-    const pods = Array.from({ length: replicas }, (_, n) => pod(`kube-apiserver-${n}`));
-    const kubelet = [...busy(600), ...every(2, 100, 100 + seconds, 'error', SAYS.refused)];
-    const logs = Object.fromEntries(nodes.map((node) => [`nodes/${node}/kubelet.log`, kubelet]));
-    const { verdict, of } = await diagnosisOf({ ...logs, ...state(pods) });
-    expect([verdict.health, of('apiserver-unreachable').length]).toEqual([health, 1]);
+    ['is low if one of three replicas was missed on one node for 90 s', {}, 'healthy'],
+    ['counts if two nodes missed it for that long', { paths: masters.slice(1).map(kubeletOf) }, 'degraded'],
+    ['counts if a pod on another node missed it too', { paths: [kubeletOf('node-a'), logPath('web')] }, 'degraded'],
+    ['counts if it took longer than a restart does', { seconds: 200 }, 'degraded'],
+    ['counts if it came back every five minutes', { times: 12 }, 'degraded'],
+    ['counts if all pods of its name are on one node', { nodes: ['node-a', 'node-a'] }, 'degraded'],
+  ])('%s', async (_, { nodes = masters, paths = [kubeletOf('node-a')], seconds = 90, times = 1 }, health) => {
+    const pods = [on('node-b', 'web'), ...nodes.map((node, n) => on(node, `kube-apiserver-${n}`))];
+    const capture = 300 * times + 300;
+    const outage = every(2, 100, 100 + seconds, 'error', SAYS.refused);
+    const lines = [...busy(capture), ...Array.from({ length: times }, (_, n) => shifted(outage, 300 * n)).flat()];
+    const logs = Object.fromEntries(paths.map((path, n) => [path, shifted(lines, n)]));
+    const { verdict, of } = await diagnosisOf({ ...logs, ...state(pods, capture) });
+    expect([verdict.health, of('apiserver-unreachable').length]).toEqual([health, times]);
   });
 
   it('comes after what is still broken, however much worse it was', async () => {

@@ -4,8 +4,8 @@ import { groupBy } from '../../../base/group-by.ts';
 import { isAtLeast } from '../../../model/incidents.ts';
 import type { LoggedMilestone } from '../../match/matches.ts';
 import { type Candidate, consequencesOf, hasDied } from '../candidate/candidate.ts';
-import { PLANNED_ABSENCE } from '../candidate/outcome.ts';
 import { type Capture, conditionOf } from '../candidate/standing.ts';
+import { isReplicaRestart } from './replica-restart.ts';
 
 // Trouble that is over, and no longer anybody's concern.
 
@@ -34,23 +34,19 @@ function bootsOf({ places }: Capture, milestones: readonly LoggedMilestone[]): n
   ];
 }
 
-/** A replica that is replaced may be missed for over a minute, but then only on its own node. */
-function isBrief({ severity, start, end, episodes }: Candidate): boolean {
-  const nodes = new Set(episodes.flatMap(({ log }) => (log.isEvents ? [] : (log.node ?? []))));
-  return severity === 'medium' || (end - start <= PLANNED_ABSENCE && nodes.size === 1);
-}
-
-function routineOf(head: Candidate, boots: readonly number[], capture: Capture): string | undefined {
+function routineOf(
+  head: Candidate,
+  all: readonly Candidate[],
+  boots: readonly number[],
+  capture: Capture,
+): string | undefined {
   const { topology } = capture.places;
   const { start, end, place, rule, count, episodes } = head;
   const isOwnFault = rule.spec.groupBy === 'node' && rule.spec.id !== 'cni-not-ready';
   if (boots.some((boot) => start - boot <= BOOT && boot - start <= (isOwnFault ? 0 : SHUTDOWN)))
     return 'It came with the start of a node, and is over.';
   if (conditionOf(head, topology) === 'gone' && !rule.spec.killed) return 'Its pod has been replaced or removed since.';
-  const peers = topology.pods.filter(({ name }) => name.startsWith(`${head.component}-`));
-  const wasAsked = rule.spec.outage && head.quotes.some(({ role }) => role === 'supporting');
-  const wasBrief = rule.spec.outage && isBrief(head) && head.effects.length === 0;
-  if ((wasAsked || wasBrief) && peers.length > 1 && !head.effects.some(hasDied))
+  if (isReplicaRestart(head, all, capture.places))
     return 'One of several replicas was away, as in a rolling restart, and is back.';
   if (!place.owner) return undefined;
   const statuses = topology.podsOf(place.owner).flatMap((pod) => pod.statuses ?? []);
@@ -91,7 +87,7 @@ export function lowerHistory(
         all,
         isOver,
         end: Math.max(...all.map(({ end }) => end)),
-        excuse: isOver ? routineOf(head, boots, capture) : undefined,
+        excuse: isOver ? routineOf(head, incidents, boots, capture) : undefined,
       };
     });
 
