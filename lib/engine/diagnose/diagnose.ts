@@ -55,12 +55,12 @@ function gather(
     // The checks have their own patience with a pod that is starting.
     else if (candidate.rule.spec.kind !== 'Pod' || !conditionOf(candidate, places.topology)) weighAtCapture(candidate);
   }
-  const joined = joinState(foldReplicas(absorbRestarts(merged), matches), { places, rules, redact });
+  const joined = joinState(foldReplicas(absorbRestarts(merged), matches, places.topology), { places, rules, redact });
   readReasons(joined, places.topology);
   const complaints = explainDeaths(joined, { places, endings: matches.endings.kept(), redact });
   const traced = withFaults(joined, traceDependencies(joined, complaints, capture), { places, rules, redact });
   // Several callers may now prove to tell of one fault.
-  return foldReplicas(traced, matches);
+  return foldReplicas(traced, matches, places.topology);
 }
 
 export function diagnose(

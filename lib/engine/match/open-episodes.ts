@@ -18,6 +18,11 @@ const SWEEP_EVERY = 64;
 /** An episode with its quotes takes about as much memory as so many sums. */
 const SUMS_PER_EPISODE = 16;
 
+/** Whether it was silent all this while, and for long enough to be over. Subjects that take turns never are. */
+function wasSilent(episode: Episode, from: number, to: number): boolean {
+  return episode.end < from && !goesOnAt(episode, episode.end + to - from);
+}
+
 /**
  * One rule's episodes in one log, in bounded memory. When the table is full, those in it stay, so that they keep their
  * true start and length. A subject that finds no room is only counted, until it proves to be busier than one that did,
@@ -27,7 +32,7 @@ export class OpenEpisodes {
   private readonly surplus = new Map<string, Surplus>();
   private readonly open = new Map<EpisodeKey, Episode>();
   private readonly familySizes = new Map<string, number>();
-  private readonly waiting = new Map<EpisodeKey, Surplus & { family: string }>();
+  private readonly waiting = new Map<EpisodeKey, Surplus & { family: string; doubledAt: number }>();
   private readonly closed = new EpisodeList<{ episode: Episode }>(
     () => (this.hasEnded ? MOST_CLOSED : this.crowd.shareOf(MOST_CLOSED)),
     (family, sum) => this.addSurplus(family, sum),
@@ -68,12 +73,16 @@ export class OpenEpisodes {
     if (this.hasRoom(family, isVital)) return true;
 
     if (this.waiting.size >= this.crowd.shareOf(MOST_WAITING) && !this.waiting.has(key)) this.thinWaiting(time);
-    const sum = this.waiting.get(key) ?? { family, records: 0, start: time, end: time };
+    const sum = this.waiting.get(key) ?? { family, records: 0, start: time, end: time, doubledAt: time };
     this.waiting.set(key, sum);
     const count = sum.records + repeats;
     // Looking for the weakest is slow, so it is done only as the count doubles.
-    if (count > 1 && Math.clz32(count) < Math.clz32(sum.records) && this.evictWeakerThan(count / 2, family, time))
-      return true;
+    if (count > 1 && Math.clz32(count) < Math.clz32(sum.records)) {
+      const isWeaker = (episode: Episode): boolean =>
+        recordsOf(episode) <= count / 2 || wasSilent(episode, sum.doubledAt, time);
+      if (this.evict(isWeaker, family)) return true;
+      sum.doubledAt = time;
+    }
     sum.records = count;
     sum.end = time;
     return false;
@@ -137,11 +146,10 @@ export class OpenEpisodes {
     );
   }
 
-  private evictWeakerThan(records: number, family: string, time: number): boolean {
+  private evict(isWeaker: (episode: Episode) => boolean, family: string): boolean {
     const isOwnOnly = this.isFamilyFull(family);
     for (const [key, episode] of this.open) {
-      if (isOwnOnly ? episode.family !== family : episode.isVital) continue;
-      if (recordsOf(episode) > records && goesOnAt(episode, time)) continue;
+      if ((isOwnOnly ? episode.family !== family : episode.isVital) || !isWeaker(episode)) continue;
       this.close(key);
       return true;
     }

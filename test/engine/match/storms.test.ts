@@ -202,6 +202,15 @@ describe('a failure that goes on, among harmless bursts of its rule that each ha
   });
 });
 
+it.each([
+  ['replicas', 40, (n) => probe(replicaOf('web', n))],
+  ['objects', 300, (n) => reconcile(wordOf(n))],
+])('more %s than can be open at once add up, when each fails in bursts with long pauses', async (_, subjects, say) => {
+  const lines = storm(subjects, say).flatMap((line) => [line, line]);
+  const { verdict, incidents, omitted } = await diagnosisOf({ 'worker-1/kubelet.log': lines });
+  expect([verdict.health, totalOf(incidents), omitted]).toEqual(['degraded', lines.length, []]);
+});
+
 describe("replicas' crash loops that follow each other", () => {
   const loopOf = (n, from, to) => every(20, from, to, 'error', backOff('shop', replicaOf('web', n), 'app'));
   const verdictOf = async (loops) => {
@@ -212,6 +221,14 @@ describe("replicas' crash loops that follow each other", () => {
   it('go on if the last one does', async () => {
     const loops = range(10).flatMap((n) => loopOf(n, 300 * n, 300 * n + 300));
     expect(await verdictOf(loops)).toEqual(['broken', ['ongoing']]);
+  });
+
+  it('are over if the one that lasted is in a log that ended before the last one recovered', async () => {
+    const { verdict } = await diagnosisOf({
+      'worker-1/kubelet.log': [...loopOf(1, 0, 400), [3000, 'info', SAYS.tick]],
+      'worker-2/kubelet.log': loopOf(2, 100, 200),
+    });
+    expect(verdict.now).toBe('recovered');
   });
 
   it('are over if all are', async () => {

@@ -1,12 +1,14 @@
 import { formatCount } from '../../../base/format.ts';
 import { groupBy, groupByEach } from '../../../base/group-by.ts';
 import { distinctRefs, keyOf } from '../../cluster/names.ts';
+import type { Topology } from '../../cluster/topology.ts';
 import type { Surplus } from '../../match/families.ts';
 import type { Matches } from '../../match/matches.ts';
 import { byStart, type Candidate, compareTimes } from '../candidate/candidate.ts';
 import { joinPlaces } from '../candidate/place.ts';
 import { agree } from '../candidate/relations.ts';
 import { worstOf } from '../candidate/severity.ts';
+import { conditionOf } from '../candidate/standing.ts';
 
 const earlier = (a: number, b: number): number => (compareTimes(a, b) <= 0 ? a : b);
 const later = (a: number, b: number): number => (a > b || Number.isNaN(b) ? a : b);
@@ -56,14 +58,25 @@ function countOf(replicas: readonly Candidate[]): number {
 
 type Standing = Pick<Candidate, 'lasts' | 'outcome' | 'outcomeReason'>;
 
-/** What is folded is over only if all of it is. Undefined where both stand alike. */
-function longerStanding(a: Candidate, b: Candidate): Standing | undefined {
-  if (a.lasts === b.lasts) return undefined;
-  const { lasts, outcome, outcomeReason } = a.lasts === true || b.lasts === false ? a : b;
-  return { lasts, outcome, outcomeReason };
+const standingOf = ({ lasts, outcome, outcomeReason }: Candidate): Standing => ({ lasts, outcome, outcomeReason });
+
+/** Of two that stand differently, the one that is less over comes first. */
+function byLasting(a: Candidate, b: Candidate): [Candidate, Candidate] {
+  return a.lasts === true || b.lasts === false ? [a, b] : [b, a];
 }
 
-function fold(candidate: Candidate, replica: Candidate): void {
+/** Replicas are over only if all are. Undefined where the first one's standing stays. */
+function standingOfReplicas(a: Candidate, b: Candidate, topology: Topology): Standing | undefined {
+  if (a.lasts === b.lasts) return undefined;
+  const [lasting, other] = byLasting(a, b);
+  if (lasting.faults.length > 0) return standingOf(lasting);
+  // The checks have their own patience with a pod that is starting.
+  if (lasting.rule.spec.kind === 'Pod' && conditionOf(lasting, topology)) return undefined;
+  // A log that ended sooner says nothing of what came after.
+  return standingOf(lasting.episodes.every(({ log }) => log.end < other.end) ? other : lasting);
+}
+
+function fold(candidate: Candidate, replica: Candidate, topology: Topology): void {
   if (replica.place.container && !candidate.place.container && replica.namedSubject) {
     Object.assign(candidate, {
       subject: replica.subject,
@@ -74,7 +87,7 @@ function fold(candidate: Candidate, replica: Candidate): void {
   candidate.severity = worstOf([candidate, replica]);
   candidate.isExpected &&= replica.isExpected;
   candidate.isUnmeasured &&= replica.isUnmeasured;
-  const standing = longerStanding(candidate, replica);
+  const standing = standingOfReplicas(candidate, replica, topology);
   absorb(candidate, replica);
   Object.assign(candidate, standing);
 }
@@ -117,11 +130,11 @@ function claimSurplus(candidates: readonly Candidate[], sums: Map<string, Surplu
 }
 
 /** Folds replicas into their owner, with the matches of those that there was no room for. Candidates are by start. */
-export function foldReplicas(candidates: readonly Candidate[], { surplus }: Matches): Candidate[] {
+export function foldReplicas(candidates: readonly Candidate[], { surplus }: Matches, topology: Topology): Candidate[] {
   const folded = [...groupBy(candidates, foldKeyOf).values()].flatMap(runsOf).map((replicas) => {
     const [first, ...rest] = replicas;
     first.count = countOf(replicas);
-    for (const replica of rest) fold(first, replica);
+    for (const replica of rest) fold(first, replica, topology);
     return first;
   });
   for (const [rule, ofRule] of groupBy(folded, (candidate) => candidate.rule)) {
@@ -143,7 +156,7 @@ export function foldStorm(storm: readonly Candidate[], { surplus }: Matches): Ca
   for (const other of rest) {
     first.count += other.count;
     first.severity = worstOf([first, other]);
-    Object.assign(first, longerStanding(first, other));
+    if (other.lasts && !first.lasts) Object.assign(first, standingOf(other));
     addUp(first, { ...other, records: 0 });
   }
   for (const sum of sums) addUp(first, sum);
