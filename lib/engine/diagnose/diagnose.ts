@@ -9,7 +9,7 @@ import { byStart, type Candidate, compareTimes } from './candidate/candidate.ts'
 import { absorbRestarts, judgeOutcome, shareRecoveries } from './candidate/outcome.ts';
 import { Places } from './candidate/place.ts';
 import { judgeSeverities, worseFirst } from './candidate/severity.ts';
-import { type Capture, conditionOf, judgeStanding, shareStanding } from './candidate/standing.ts';
+import { type Capture, isLeftToChecks, judgeStanding, shareStanding } from './candidate/standing.ts';
 import type { Diagnosis, DiagnosisContext } from './detector.ts';
 import { explainDeaths } from './explain/deaths.ts';
 import { traceDependencies } from './explain/dependencies.ts';
@@ -52,8 +52,7 @@ function gather(
     Object.assign(candidate, excuseOf(candidate));
     judgeStanding(candidate, capture);
     if (records <= EXCERPT_RECORDS && !places.topology.hasState) weighInExcerpt(candidate, milestones, isTroubled);
-    // The checks have their own patience with a pod that is starting.
-    else if (candidate.rule.spec.kind !== 'Pod' || !conditionOf(candidate, places.topology)) weighAtCapture(candidate);
+    else if (!isLeftToChecks(candidate, places.topology)) weighAtCapture(candidate);
   }
   const joined = joinState(foldReplicas(absorbRestarts(merged), matches, places.topology), { places, rules, redact });
   readReasons(joined, places.topology);

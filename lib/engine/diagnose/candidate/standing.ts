@@ -63,6 +63,11 @@ export function conditionOf({ place, object, rule, component }: Candidate, topol
     : undefined;
 }
 
+/** The checks have their own patience with a pod that is starting. */
+export function isLeftToChecks(candidate: Candidate, topology: Topology): boolean {
+  return candidate.rule.spec.kind === 'Pod' && conditionOf(candidate, topology) !== undefined;
+}
+
 /** The latest log that would have told if it had gone on: its own file, or a later run of the same container. */
 function sequelOf(
   { episodes, place, component }: Candidate,

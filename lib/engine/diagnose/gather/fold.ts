@@ -8,7 +8,7 @@ import { byStart, type Candidate, compareTimes } from '../candidate/candidate.ts
 import { joinPlaces } from '../candidate/place.ts';
 import { agree } from '../candidate/relations.ts';
 import { worstOf } from '../candidate/severity.ts';
-import { conditionOf } from '../candidate/standing.ts';
+import { isLeftToChecks } from '../candidate/standing.ts';
 
 const earlier = (a: number, b: number): number => (compareTimes(a, b) <= 0 ? a : b);
 const later = (a: number, b: number): number => (a > b || Number.isNaN(b) ? a : b);
@@ -70,8 +70,7 @@ function standingOfReplicas(a: Candidate, b: Candidate, topology: Topology): Sta
   if (a.lasts === b.lasts) return undefined;
   const [lasting, other] = byLasting(a, b);
   if (lasting.faults.length > 0) return standingOf(lasting);
-  // The checks have their own patience with a pod that is starting.
-  if (lasting.rule.spec.kind === 'Pod' && conditionOf(lasting, topology)) return undefined;
+  if (isLeftToChecks(lasting, topology)) return undefined;
   // A log that ended sooner says nothing of what came after.
   return standingOf(lasting.episodes.every(({ log }) => log.end < other.end) ? other : lasting);
 }
