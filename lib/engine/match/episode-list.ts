@@ -1,6 +1,6 @@
 import { compareText } from '../../model/common.ts';
-import { byWeight, type Episode } from './episode.ts';
-import { type Surplus, sumOf } from './families.ts';
+import { byWeight, type Episode, recordsOf } from './episode.ts';
+import type { Surplus } from './families.ts';
 
 interface Ranked<Item> {
   item: Item;
@@ -77,6 +77,6 @@ export class EpisodeList<Item extends { episode: Episode }> {
   }
 
   private drop({ episode }: Item): void {
-    this.addSurplus(episode.family, sumOf(episode));
+    this.addSurplus(episode.family, { records: recordsOf(episode), start: episode.start, end: episode.end });
   }
 }

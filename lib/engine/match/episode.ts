@@ -12,7 +12,7 @@ export interface Episode {
   /** What its records named, which says whose trouble it is. */
   names: Captures;
   family: string;
-  /** It is about a component whose outages explain others', and is the last to be dropped. */
+  /** It is about a component whose outages explain others', and so is kept before its like. */
   isVital: boolean;
   /** Once it is closed: whether it reaches its rule's threshold by itself. */
   isSerious: boolean;

@@ -2,7 +2,6 @@ import { compareText } from '../../model/common.ts';
 import { ownerByName } from '../cluster/names.ts';
 import type { Retime } from '../read/record-view.ts';
 import type { Captures } from '../rules/captures.ts';
-import { type Episode, recordsOf } from './episode.ts';
 import type { LogInfo } from './log.ts';
 import type { TimedRule } from './plan.ts';
 
@@ -13,10 +12,6 @@ export interface Surplus {
   records: number;
   start: number;
   end: number;
-}
-
-export function sumOf(episode: Episode): Surplus {
-  return { records: recordsOf(episode), start: episode.start, end: episode.end };
 }
 
 export function retimeSum(sum: Surplus, settle: Retime): void {
