@@ -1,4 +1,4 @@
-import { Backlog } from '../match/backlog.ts';
+import { WaitingEpisodes } from '../match/waiting-episodes.ts';
 import { Copies } from './copies.ts';
 import type { EndedLog } from './log-analysis.ts';
 import { Years } from './years.ts';
@@ -24,7 +24,7 @@ export class WaitingLogs {
   readonly copies = new Copies();
   private readonly years: Years;
   private logs: EndedLog[] = [];
-  private backlog = new Backlog();
+  private episodes = new WaitingEpisodes();
   private room = MOST_WAITING_ENTRIES;
 
   constructor(
@@ -42,7 +42,7 @@ export class WaitingLogs {
     if (!provisional && !lacksZone) this.zones.noteZoned(tally.end, shownOffset);
     if (provisional || lacksZone || origin.placement.mayHaveTwin) {
       this.logs.push(log);
-      watcher?.waitIn(this.backlog);
+      watcher?.waitIn(this.episodes);
       this.room -= ENTRIES_PER_LOG + tally.patterns.counts.size + tally.volume.size;
       if (this.room < 0) this.release();
     } else this.outcomes.settled(log);
@@ -66,7 +66,7 @@ export class WaitingLogs {
       else this.outcomes.copied(log, original);
     }
     this.logs = [];
-    this.backlog = new Backlog();
+    this.episodes = new WaitingEpisodes();
     this.room = BATCH_ENTRIES;
   }
 }

@@ -1,6 +1,6 @@
 import type { RecordView, Retime } from '../read/record-view.ts';
-import type { Backlog } from './backlog.ts';
 import type { LogInfo } from './log.ts';
+import type { WaitingEpisodes } from './waiting-episodes.ts';
 
 /** Follows one log. Several may be open at once, and one that turns out to be a second copy is never closed. */
 export interface LogWatcher {
@@ -15,7 +15,7 @@ export interface LogWatcher {
   /** The log has had its last record, and `time` is its latest. It may be closed much later. */
   end(records: number, time: number): void;
   /** Has the ended log share the room with the others that wait to be closed. */
-  waitIn(backlog: Backlog): void;
+  waitIn(waiting: WaitingEpisodes): void;
   /** Hands the log's matches to the detector. */
   close(log: LogInfo): void;
 }

@@ -2,7 +2,6 @@ import { addCount } from '../../base/shortlist.ts';
 import type { Noise } from '../../model/rule.ts';
 import type { Quote, RecordView, Retime } from '../read/record-view.ts';
 import { UNCLEAN_RESTART } from '../rules/catalogue/lifecycle.ts';
-import type { Backlog } from './backlog.ts';
 import { ContainerIds } from './container-ids.ts';
 import { retimeEnded } from './ended-episodes.ts';
 import { openEpisode } from './episode.ts';
@@ -14,6 +13,7 @@ import type { Plan, Step, TimedRule } from './plan.ts';
 import { ProcessHistory } from './process-history.ts';
 import { RuleTracker, type Tracked } from './rule-tracker.ts';
 import { stepsFor } from './steps.ts';
+import type { WaitingEpisodes } from './waiting-episodes.ts';
 
 const MOST_COMPONENTS = 10_000;
 
@@ -124,8 +124,8 @@ export class Watcher implements LogWatcher {
     this.open.trackers.clear();
   }
 
-  waitIn(backlog: Backlog): void {
-    backlog.add(this.tracked);
+  waitIn(waiting: WaitingEpisodes): void {
+    waiting.add(this.tracked);
   }
 
   close(log: LogInfo): void {

@@ -1,12 +1,9 @@
 import { describe, expect, it, vi } from 'vitest';
 import { diagnosisOf, every, SAYS, shifted, timeAt } from '../diagnose/scene.ts';
 import { backOff, linksOf, podLog, replicaOf, suffixOf } from '../diagnose/workloads.ts';
+import { range, reconcile, totalOf, wordOf } from './flood.ts';
 
 vi.setConfig({ testTimeout: 60_000 });
-
-const range = (length) => Array.from({ length }, (_, n) => n);
-const totalOf = (incidents) => incidents.reduce((sum, { count }) => sum + count, 0);
-const wordOf = (n) => [...String(n)].map((digit) => 'bo du fi go hu ky lo mi no pu'.split(' ')[digit]).join('');
 
 const ROUNDS = 21;
 /** Each subject fails once a minute. */
@@ -15,7 +12,6 @@ const storm = (subjects, say, rounds = ROUNDS) =>
 
 const probe = (pod) => `"Probe failed" probeType="Liveness" pod="shop/${pod}" containerName="app"`;
 const unschedulable = (pod) => `"Unable to schedule pod; no fit; waiting" pod="shop/${pod}" err="3 Insufficient cpu."`;
-const reconcile = (name) => `"Reconciler error" err="secret not found" namespace="team-${name}" name="${name}"`;
 
 describe.each([
   ['probe-failing', probe, [200, 201, 5000]],

@@ -31,7 +31,7 @@ class Allowance {
  * Bounds the matches of the logs that have ended and wait to be closed. Each rule has one allowance for its serious
  * episodes and one for the rest, so a flood costs only its own kind.
  */
-export class Backlog {
+export class WaitingEpisodes {
   private readonly byRule = new Map<TimedRule, Allowance[]>();
 
   add(ofLog: readonly Tracked[]): void {

@@ -1,14 +1,10 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { Matches } from '../../../lib/engine/match/matches.ts';
 import { diagnosisOf, every, timeAt } from '../diagnose/scene.ts';
+import { range, reconcile, totalOf, wordOf } from './flood.ts';
 
 vi.setConfig({ testTimeout: 60_000 });
 afterEach(() => vi.restoreAllMocks());
-
-const range = (length) => Array.from({ length }, (_, n) => n);
-const totalOf = (entries) => entries.reduce((sum, { count }) => sum + count, 0);
-const wordOf = (n) => [...String(n)].map((digit) => 'bo du fi go hu ky lo mi no pu'.split(' ')[digit]).join('');
-const reconcile = (name) => `"Reconciler error" err="secret not found" namespace="team-${name}" name="${name}"`;
 
 describe('the synthetic logs of 300 controllers, which each fail on 100 objects and wait for their zone', () => {
   const [PODS, OBJECTS] = [300, 100];
